@@ -1,0 +1,1 @@
+"""Listening and dialling, with the glue for aiohttp and TLS."""

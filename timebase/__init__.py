@@ -1,0 +1,1 @@
+"""Wall time, instants, zones, durations and the clock interface."""

@@ -1,0 +1,60 @@
+"""Times as fields of the models that files and messages are read into."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, PlainSerializer, PlainValidator, WithJsonSchema
+
+from .durations import format_duration, parse_duration
+from .moments import Wall, format_wall, parse_wall
+from .zones import Zone, parse_zone
+
+
+def from_text(parse: Callable[[str], Any], *ready: type) -> PlainValidator:
+    """Parses text, and lets through a value of a `ready` type, which only code can supply."""
+
+    def validate(value: object) -> Any:
+        if isinstance(value, str):
+            return parse(value)
+        if isinstance(value, ready):
+            return value
+        raise ValueError(f"expected a single value as text, not {type(value).__name__}")
+
+    return PlainValidator(validate)
+
+
+def text_schema(*examples: str) -> WithJsonSchema:
+    return WithJsonSchema({"type": ["string", "number"], "examples": list(examples)})
+
+
+def _positive(seconds: float) -> float:
+    if seconds <= 0:
+        raise ValueError("must be longer than zero")
+    return seconds
+
+
+def _not_negative(seconds: float) -> float:
+    if seconds < 0:
+        raise ValueError("cannot be negative")
+    return seconds
+
+
+def _plausible(wall: Wall) -> Wall:
+    if not 0 <= int(wall) < 7_258_118_400:
+        raise ValueError("must lie in the years 1970 to 2199")
+    return wall
+
+
+Shift = Annotated[
+    float, from_text(parse_duration, int, float), PlainSerializer(format_duration), text_schema("-7m", "2h15m")
+]
+Delay = Annotated[Shift, AfterValidator(_not_negative), text_schema("0s", "20m")]
+Duration = Annotated[Shift, AfterValidator(_positive), text_schema("90s", "18d")]
+WallField = Annotated[
+    Wall,
+    from_text(parse_wall, int),
+    AfterValidator(_plausible),
+    PlainSerializer(lambda wall: format_wall(wall)),
+    text_schema("2026-10-29 11:30"),
+]
+ZoneField = Annotated[Zone, from_text(parse_zone, Zone), PlainSerializer(str), text_schema("Asia/Kathmandu", "+05:45")]
