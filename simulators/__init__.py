@@ -1,0 +1,1 @@
+"""One terminal model, and each maker's protocol on top of it."""

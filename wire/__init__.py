@@ -1,0 +1,1 @@
+"""Each protocol's formats and firmware switches, free of I/O."""

@@ -1,0 +1,1 @@
+"""ZKTeco's binary protocol on port 4370."""
