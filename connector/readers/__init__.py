@@ -1,0 +1,1 @@
+"""Each polled kind of terminal behind one interface."""

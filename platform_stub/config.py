@@ -1,0 +1,29 @@
+"""The platform stub's configuration."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ..network.fields import AddressField
+from ..network.interface import LOOPBACK, Address
+from ..timebase.fields import ZoneField
+from ..wire.settings import AS_NUMBER, Settings
+
+
+class PlatformConfig(Settings):
+    format: Annotated[Literal[1], AS_NUMBER] = 1
+    zone: ZoneField
+    """The office's zone."""
+    listen: AddressField = Address(LOOPBACK, 8080)
+    database: Path = Path("platform.db")
+    """Relative to the configuration file, like the next two."""
+    certificate: Path | None = None
+    """A PEM file. With it the platform serves HTTPS."""
+    private_key: Path | None = None
+    key: str = Field(min_length=1)
+    """The connector's key."""
+    secret: str = Field(min_length=8, repr=False)
+    """What the connector signs with."""
+    token: str | None = Field(None, min_length=8, repr=False)
+    """The bearer token of the operator's API. Without one, that API takes signed requests only."""
