@@ -1,0 +1,1 @@
+"""The scenario language, its loader and the bundled suite."""

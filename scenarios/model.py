@@ -1,0 +1,81 @@
+"""A scenario file."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ..timebase.fields import Delay, Duration, Shift, WallField, ZoneField
+from ..timebase.moments import DAY, MINUTE
+from ..wire.punches import Kind
+from ..wire.settings import AS_NUMBER, Settings
+from .fields import Ability, Name
+from .steps import Step
+from .terminals import TerminalSpec
+from .workdays import Workdays
+
+DURATION_LIMIT = 800 * DAY
+
+
+class Pc(Settings):
+    """The machine that the connector runs on."""
+
+    skew: Shift = 0
+    """Its clock minus true time."""
+    zone: ZoneField | None = None
+    """By default the office's."""
+
+
+class ReferenceOptions(Settings):
+    """Settings for the reference connector. Other targets ignore them."""
+
+    poll: Duration | None = Field(None, ge=1)
+    heartbeat: Duration | None = Field(None, ge=1)
+    set_clocks: bool | None = None
+    correct_zones: bool | None = None
+    before_upgrade: list[str] = []
+    """Fixes that are missing until an `upgrade` step."""
+
+
+class Proof(Settings):
+    """A claim that this scenario tells a fix from its absence."""
+
+    fix: str
+    fails: str
+    """The check that fails when the fix is reverted, and passes when it is present."""
+    diagnosis: str | None = None
+    """The diagnosis that the failing run must give."""
+    without: list[str] = []
+    """Other defences that would hide the fault. They are off in both runs."""
+    kinds: list[Kind] | None = None
+    """By default, every kind that the scenario is played on."""
+
+
+class Scenario(Settings):
+    """An office, its terminals, and what happens there."""
+
+    format: Annotated[Literal[1], AS_NUMBER] = 1
+    title: str = ""
+    about: str = ""
+    """The incident or guarantee behind it."""
+    tags: list[Name] = []
+    zone: ZoneField
+    """The office: an IANA name or an offset."""
+    start: WallField
+    """Office wall time."""
+    duration: Duration = Field(le=DURATION_LIMIT)
+    settle: Delay = Field(20 * MINUTE, le=30 * DAY)
+    """The time that the connector has after the faults lift; at least two of its polls, plus a push queue's drain."""
+    kinds: list[Kind] = []
+    """The scenario is played once for each, on the terminals that name no kind."""
+    needs: list[Ability] = []
+    """What a target must be able to do, beyond what the steps imply. A target that cannot is skipped."""
+    demand: Literal["either", "screen", "true"] = "either"
+    """Which time a stored punch must have."""
+    all_excused: bool = False
+    """No punch has to be delivered. Without this, a run in which none had to be is an error."""
+    pc: Pc = Field(default_factory=Pc)
+    connector: ReferenceOptions = Field(default_factory=ReferenceOptions)
+    terminals: dict[Name, TerminalSpec] = Field(min_length=1)
+    workdays: list[Workdays] = []
+    steps: list[Step] = []
+    proves: list[Proof] = []

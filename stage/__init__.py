@@ -1,0 +1,1 @@
+"""The worlds that a scenario is played in, and the history that it leaves."""

@@ -1,0 +1,67 @@
+"""Plays a script from its first step to the end of the settling time."""
+
+from collections.abc import Callable
+
+from .history import History
+from .player import play
+from .stage import Stage
+
+Progress = Callable[[float], None]
+_SAMPLES = 120
+_SAMPLE_GAP = 120  # seconds, at the least
+
+
+async def play_steps(stage: Stage, first: int = 0) -> None:
+    for cue in stage.script.cues[first:]:
+        await stage.world.reach(cue.at)
+        await play(stage, cue)
+
+
+async def play_opening(stage: Stage) -> int:
+    """Plays what happens to the terminals and the platform at 0s, which comes before the first poll."""
+    played = 0
+    for cue in stage.script.cues:
+        if cue.at > 0 or "connector" in (cue.value, getattr(cue.value, "of", None)):
+            break
+        await play(stage, cue)
+        played += 1
+    return played
+
+
+def _keep_sampling(stage: Stage, progress: Progress | None) -> None:
+    duration = stage.script.scenario.duration
+
+    def tick() -> None:
+        stage.sample()
+        if progress:
+            progress(min(1, stage.world.monotonic() / duration))
+        stage.world.call_later(max(_SAMPLE_GAP, duration / _SAMPLES), tick)
+
+    tick()
+
+
+async def perform(stage: Stage, progress: Progress | None = None) -> History:
+    """The terminals and the platform must be listening, and `stage.connector` set but not started."""
+    world, scenario, history = stage.world, stage.script.scenario, stage.history
+    assert stage.connector
+    played = await play_opening(stage)
+    await stage.connector.start()
+    _keep_sampling(stage, progress)
+    await play_steps(stage, played)
+    await world.reach(scenario.duration)
+
+    # A fault that waits for the last poll may still fire, so that poll comes first.
+    if stage.unfired:
+        await world.reach(scenario.duration + history.poll + 1)
+    stage.lift_faults()
+    history.troubles += [f"{fault} never happened" for fault in stage.unfired.values()]
+    lifted = world.monotonic()
+    drain_time = max(station.simulator.drain_time() for station in stage.stations.values())
+    await world.reach(lifted + max(scenario.settle, 2 * history.poll + 1))
+    deadline = world.monotonic() + drain_time
+    while world.monotonic() < deadline and any(station.simulator.queued() for station in stage.stations.values()):
+        await world.reach(min(deadline, world.monotonic() + history.poll))
+    stage.sample()
+    await stage.write_up()
+    history.frames = list(stage.wire_log.frames())
+    return history
