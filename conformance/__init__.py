@@ -1,0 +1,1 @@
+"""Runs scenarios against a connector and judges what happened."""

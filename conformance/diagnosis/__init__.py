@@ -1,0 +1,10 @@
+"""Says why a run failed, from the recorded history alone."""
+
+from ...reports.model import Diagnosis
+from ..ledger.fates import Ledger
+from .losses import explain_losses
+from .shifts import explain_shifts
+
+
+def diagnose(ledger: Ledger) -> list[Diagnosis]:
+    return [*explain_losses(ledger), *explain_shifts(ledger)]

@@ -1,0 +1,88 @@
+"""Why punches were lost."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ...reports.model import Diagnosis
+from ...timebase.durations import spell_duration
+from ...timebase.moments import DAY, HOUR, format_wall
+from ..ledger.fates import Account, Ledger
+
+_STILL_BEATING = 15 * 60
+
+
+def _when(account: Account) -> str:
+    return format_wall(account.true_time)
+
+
+def _cause(ledger: Ledger, lost: Account, newest: Account | None, earlier_error: int) -> Diagnosis | None:
+    """`newest` has the latest stamp of the punches made before `lost` on its terminal."""
+    history, punch = ledger.history, lost.punch
+    if punch.gone and punch.gone.by == "connector":
+        return Diagnosis("cleared-unread", "The connector cleared the log while it held punches that were not stored.")
+    if punch.in_history:
+        return Diagnosis("history-not-read", "Older punches were asked for, and did not come.")
+    if newest and newest.punch.screen - newest.true_time > HOUR and newest.punch.screen > punch.screen:
+        ahead = spell_duration(newest.punch.screen - newest.true_time)
+        return Diagnosis(
+            "watermark-ahead",
+            f"At {_when(newest)} the clock of {punch.terminal} was {ahead} ahead, and a punch was stamped"
+            f" {format_wall(newest.punch.screen)}. The reading position jumped to that stamp, so once the clock was put"
+            " right every real punch counted as already read.",
+        )
+    if earlier_error - (punch.screen - lost.true_time) > punch.made - history.start:
+        return Diagnosis(
+            "first-read-ahead",
+            f"The clock of {punch.terminal} was {spell_duration(earlier_error)} ahead at the first read. The reading"
+            " position started there, so once the clock was put right every real punch counted as already read.",
+        )
+    if newest and newest.punch.screen > punch.screen:
+        return Diagnosis(
+            "clock-went-back",
+            f"The clock of {punch.terminal} went back, so new punches were stamped before"
+            f" {format_wall(newest.punch.screen)}, which had been read already, and were skipped.",
+        )
+    if newest and newest.punch.screen == punch.screen:
+        return Diagnosis("same-second", "A punch in the same second as the last one read was skipped.")
+    for span in history.spans:
+        if span.of == "platform" and span.end is not None and span.start <= punch.made < span.end:
+            if span.end - punch.made > DAY:
+                return Diagnosis("too-old", "Punches that waited out a long outage were discarded for their age.")
+            return Diagnosis("lost-in-outage", "Punches made while the platform was down were not kept for later.")
+    return None
+
+
+def explain_losses(ledger: Ledger) -> Iterator[Diagnosis]:
+    history = ledger.history
+    by_terminal: dict[str, list[Account]] = defaultdict(list)
+    for account in ledger.accounts:
+        by_terminal[account.punch.terminal].append(account)
+    first_errors = {s.terminal: int(s.error) for s in reversed(history.samples) if s.series == "screen"}
+    causes: dict[str, Diagnosis] = {}
+    for terminal, accounts in by_terminal.items():
+        newest = None
+        for account in accounts:
+            if account.fate == "lost" and (cause := _cause(ledger, account, newest, first_errors.get(terminal, 0))):
+                causes.setdefault(cause.id, cause)
+            if account.fate != "lost" and (newest is None or account.punch.screen > newest.punch.screen):
+                newest = account
+        if silence := _silence(ledger, accounts):
+            causes.setdefault(silence.id, silence)
+    yield from sorted(causes.values(), key=lambda cause: cause.id != "green-but-silent")
+
+
+def _silence(ledger: Ledger, accounts: list[Account]) -> Diagnosis | None:
+    history, tail = ledger.history, []
+    for account in reversed(accounts):
+        if account.fate == "lost":
+            tail.append(account)
+        elif account.fate != "excused":
+            break
+    if len(tail) < 2 or history.last_heartbeat is None or history.end - history.last_heartbeat > _STILL_BEATING:
+        return None
+    return Diagnosis(
+        "green-but-silent",
+        f"The heartbeat stayed green ({history.heartbeats:,} of them, to the very end) while every punch on"
+        f" {tail[0].punch.terminal} from {_when(tail[-1])} on was lost: {len(tail):,} punches in"
+        f" {spell_duration((history.end - tail[-1].punch.made) // 60 * 60)}.",
+    )

@@ -1,0 +1,1 @@
+"""Says what became of every punch, from the recorded history alone."""

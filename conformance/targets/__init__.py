@@ -1,0 +1,1 @@
+"""The connectors that can be put under test."""

@@ -1,0 +1,1 @@
+"""Runs scenarios as pytest tests."""

@@ -1,0 +1,1 @@
+"""The result of a run, and the forms that it is written in."""
