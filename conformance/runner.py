@@ -2,14 +2,17 @@
 
 import os
 import signal
+import sys
 import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from functools import partial
 from multiprocessing.sharedctypes import RawArray
 from typing import Any, NamedTuple
 
-from ..reports.model import ScenarioResult
+from ..reports.model import Check, ScenarioResult
 from ..scenarios.script import Script
 from ..stage.performance import Progress
 from .targets.target import Target
@@ -22,6 +25,9 @@ class Job(NamedTuple):
     script: Script
     target: Target
     strict: bool = False
+    obstacle: str = ""  # why it cannot be played, whatever the target can do
+    is_required: bool = False
+    notes: tuple[str, ...] = ()
 
     @property
     def weight(self) -> float:
@@ -43,6 +49,20 @@ def run_script(
     return result
 
 
+def run_job(job: Job, progress: Progress | None = None) -> ScenarioResult:
+    if job.obstacle:
+        result = blank_result(job.script, job.target, "skipped", job.obstacle)
+    else:
+        result = run_script(job.script, job.target, job.strict, progress)
+    result.about = job.script.scenario.about.strip()
+    if result.verdict != "skipped":
+        result.notes += job.notes
+    elif job.is_required:
+        result.checks = [Check("required", False, f"it must not be skipped, but {result.reason}")]
+        result.verdict, result.reason, result.replay = "failed", "", ""
+    return result
+
+
 _shares: Any = None  # in a worker: how far each job has got, shared with the parent
 
 
@@ -50,6 +70,7 @@ def _start_worker(shares: Any) -> None:
     global _shares
     _shares = shares
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 def _run_in_worker(index: int, job: Job) -> ScenarioResult:
@@ -59,7 +80,20 @@ def _run_in_worker(index: int, job: Job) -> ScenarioResult:
         _shares[index] = share
 
     note(0)
-    return run_script(*job, note)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    try:
+        return run_job(job, note)
+    except SystemExit:
+        os._exit(1)  # the target has been cleared away, and the pool would hand this process another job
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+def _outcome(job: Job, future: Future[ScenarioResult]) -> ScenarioResult:
+    try:
+        return future.result()
+    except BrokenProcessPool:
+        return blank_result(job.script, job.target, "error", "one of the harness's processes was killed")
 
 
 def run_jobs(
@@ -69,15 +103,18 @@ def run_jobs(
     weights = [job.weight for job in jobs]
     shares = RawArray("d", len(jobs) + 1)
 
+    def tell() -> None:
+        progress(sum(done * weight for done, weight in zip(shares[:-1], weights, strict=True)) / sum(weights))
+
     def note(index: int, share: float) -> None:
         shares[index] = share
-        progress(sum(done * weight for done, weight in zip(shares, weights, strict=False)) / sum(weights))
+        tell()
 
     is_quick = all(job.target.name == "reference" for job in jobs) and sum(weights) < _WORTH_A_POOL
     processes = min(len(jobs), processes or (1 if is_quick else os.cpu_count() or 1))
     if processes <= 1:
         for index, job in enumerate(jobs):
-            yield index, run_script(*job, lambda share: note(index, share))  # noqa: B023
+            yield index, run_job(job, partial(note, index))
             shares[index] = 1
         return
     with ProcessPoolExecutor(processes, initializer=_start_worker, initargs=(shares,)) as pool:
@@ -89,7 +126,7 @@ def run_jobs(
                 for future in wait(running, 0.2, FIRST_COMPLETED).done:
                     index = running.pop(future)
                     shares[index] = 1
-                    yield index, future.result()
-                note(-1, 0)
+                    yield index, _outcome(jobs[index], future)
+                tell()
         finally:
             shares[-1] = 1

@@ -5,8 +5,18 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Verdict = Literal["passed", "failed", "skipped", "error"]
+Standing = Verdict | Literal["known"]
 Fate = Literal["stored", "parked", "excused", "lost", "duplicated", "shifted"]
 Level = Literal["MUST", "SHOULD"]
+FAILING_FATES: tuple[Fate, ...] = ("lost", "duplicated", "shifted")
+
+
+@dataclass(slots=True)
+class WireFrame:
+    at: float
+    link: str  # a terminal, or `platform`
+    inbound: bool  # towards that terminal or the platform
+    text: str  # with secrets masked
 
 
 @dataclass(slots=True)
@@ -15,6 +25,8 @@ class Check:
     ok: bool | None  # None if it could not be decided
     detail: str = ""
     level: Level = "MUST"
+    title: str = ""  # what the check asks, where its id does not say
+    wire: list[WireFrame] = field(default_factory=list)  # the exchange that decided it, if it had one of its own
 
 
 @dataclass(slots=True)
@@ -60,19 +72,12 @@ class Outage:
     end: float
 
 
-@dataclass(slots=True)
-class WireFrame:
-    at: float
-    link: str  # a terminal, or `platform`
-    inbound: bool  # towards that terminal or the platform
-    text: str  # with secrets masked
-
-
 @dataclass
 class ScenarioResult:
     name: str
     verdict: Verdict
     title: str = ""
+    about: str = ""
     reason: str = ""  # why it was skipped, or why there is no verdict
     kinds: list[str] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
@@ -83,7 +88,7 @@ class ScenarioResult:
     days: list[DayResult] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     replay: str = ""  # the command that plays just this again
-    known_failure: str | None = None  # the reason, if a known-failures file lists it
+    known_failure: str | None = None  # the reason, if it failed as a known-failures file says it does
     source: str = ""
     start: str = ""
     length: float = 0
@@ -96,11 +101,23 @@ class ScenarioResult:
     seconds: float = 0  # real time taken, which differs from run to run
 
     @property
+    def standing(self) -> Standing:
+        """The verdict, with an accepted failure told apart."""
+        return "known" if self.verdict == "failed" and self.known_failure is not None else self.verdict
+
+    @property
     def fates(self) -> Counter[Fate]:
         return Counter(punch.fate for punch in self.punches)
 
     def check(self, id: str) -> Check | None:
         return next((check for check in self.checks if check.id == id), None)
+
+
+@dataclass(slots=True)
+class Rule:
+    id: str
+    section: str
+    text: str
 
 
 @dataclass
@@ -110,10 +127,13 @@ class RunResult:
     reverted: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     complaints: list[str] = field(default_factory=list)  # failures of the run as a whole
+    rules: list[Rule] = field(default_factory=list)  # the matrix's rows; with none, there is no matrix
+    firmware: str = ""  # the profile that the scenarios were played on
+    title: str = "Conformance run"
 
     @property
     def exit_code(self) -> int:
-        verdicts = {each.verdict for each in self.scenarios if each.verdict != "failed" or each.known_failure is None}
-        if "failed" in verdicts or self.complaints:
+        standings = {each.standing for each in self.scenarios}
+        if "failed" in standings or self.complaints:
             return 1
-        return 3 if "error" in verdicts or all(each.verdict == "skipped" for each in self.scenarios) else 0
+        return 3 if "error" in standings or standings <= {"skipped"} else 0

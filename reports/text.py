@@ -2,19 +2,31 @@
 
 import textwrap
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from click import style
 
-from .model import RunResult, ScenarioResult, Verdict
+from .model import Check, RunResult, ScenarioResult, Standing
 
-_COLOURS: dict[Verdict, str] = {"passed": "green", "failed": "red", "skipped": "yellow", "error": "magenta"}
+_COLOURS: dict[Standing, str] = {
+    "passed": "green",
+    "failed": "red",
+    "known": "yellow",
+    "skipped": "yellow",
+    "error": "magenta",
+}
 _LOG_LINES = 12
 
 
 def printable(text: str) -> str:
     """Text from a target or a terminal must not be able to drive the user's own terminal."""
-    return "".join(each if each.isprintable() or each == "\n" else repr(each)[1:-1] for each in text)
+    lines = text.replace("\r\n", "\n").expandtabs(4).split("\n")
+    return "\n".join(line if line.isprintable() else "".join(map(_escaped, line)) for line in lines)
+
+
+def _escaped(character: str) -> str:
+    return character if character.isprintable() else repr(character)[1:-1]
 
 
 def _paragraph(text: str) -> str:
@@ -23,41 +35,55 @@ def _paragraph(text: str) -> str:
     )
 
 
+def fates_text(result: ScenarioResult) -> str:
+    return ", ".join(f"{count:,} {fate}" for fate, count in sorted(result.fates.items()))
+
+
+def check_text(check: Check) -> str:
+    level = " (undecided)" if check.ok is None else " (SHOULD)" * (check.level == "SHOULD")
+    return f"{check.id}{level}: {check.detail}"
+
+
+def first_fault(result: ScenarioResult) -> str:
+    """One line on why it did not pass."""
+    failed = sorted((check for check in result.checks if check.ok is False), key=lambda check: check.level != "MUST")
+    return printable(result.reason or (check_text(failed[0]) if failed else result.verdict))
+
+
 def headline(result: ScenarioResult) -> str:
-    fates = ", ".join(f"{count:,} {fate}" for fate, count in sorted(result.fates.items()))
-    summary = result.reason if result.verdict == "skipped" else fates
-    known = " (known failure)" * (result.known_failure is not None)
-    verdict = style(f"{result.verdict:<7}", fg=_COLOURS[result.verdict], bold=result.verdict != "passed")
-    return f"{verdict} {printable(result.name)}{known}  {style(printable(summary), dim=True)}"
+    summary = result.reason if result.verdict == "skipped" else fates_text(result)
+    if result.known_failure is not None:
+        summary += f"; accepted: {result.known_failure}"
+    verdict = style(f"{result.standing:<7}", fg=_COLOURS[result.standing], bold=result.standing != "passed")
+    return f"{verdict} {printable(result.name)}" + f"  {style(printable(summary), dim=True)}" * bool(summary)
 
 
 def explanation(result: ScenarioResult) -> Iterator[str]:
     """What went wrong, why, and how to see it again. For a pass, only its warnings."""
     if result.verdict == "error":
         yield _paragraph(f"No verdict: {result.reason}")
-    for check in result.checks:
-        if not check.ok:
-            level = " (undecided)" if check.ok is None else " (SHOULD)" * (check.level == "SHOULD")
-            yield _paragraph(f"{check.id}{level}: {check.detail}")
+    yield from (_paragraph(check_text(check)) for check in result.checks if not check.ok)
     yield from (_paragraph(f"Why: {diagnosis.text}") for diagnosis in result.diagnoses)
     yield from (_paragraph(f"Note: {note}") for note in result.notes)
     if result.verdict in ("failed", "error"):
         for name, log in result.logs.items():
             if log.strip():
                 yield f"    Last lines of {printable(name)}:"
-                yield from (f"      | {printable(line)[:200]}" for line in log.splitlines()[-_LOG_LINES:])
+                yield from (f"      | {printable(line[:200])}" for line in log.splitlines()[-_LOG_LINES:])
         if result.replay:
-            yield f"    Replay: {result.replay}"
+            yield f"    Replay: {printable(result.replay)}"
 
 
 def scenario_text(result: ScenarioResult) -> str:
-    return "\n".join([headline(result), *explanation(result)])
+    return "\n".join([headline(result), *(explanation(result) if result.known_failure is None else ())])
 
 
-def summary_text(run: RunResult, seconds: float) -> str:
-    counts = Counter(result.verdict for result in run.scenarios)
-    parts = [
-        style(f"{counts[verdict]} {verdict}", fg=colour) for verdict, colour in _COLOURS.items() if counts[verdict]
-    ]
-    total = f"{', '.join(parts) or 'nothing was run'} in {seconds:.1f} s"
-    return "\n".join([*run.notes, *(style(each, fg="red") for each in run.complaints), total])
+def summary_text(run: RunResult, seconds: float, written: Sequence[Path] = ()) -> str:
+    counts = Counter(result.standing for result in run.scenarios)
+    parts = [style(f"{counts[each]} {each}", fg=colour) for each, colour in _COLOURS.items() if counts[each]]
+    lines = [*map(printable, run.notes), *(style(printable(each), fg="red") for each in run.complaints)]
+    if written:
+        lines.append(f"Reports: {', '.join(map(str, written))}")
+    if counts.keys() == {"skipped"}:
+        lines.append("Every scenario was skipped, so there is no verdict.")
+    return "\n".join([*lines, f"{', '.join(parts) or 'nothing was run'} in {seconds:.1f} s"])
