@@ -1,0 +1,1 @@
+"""The terminal that pushes XML over raw TCP."""

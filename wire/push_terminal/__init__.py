@@ -1,0 +1,1 @@
+"""The "log server" protocol: XML documents over raw TCP, each ended by a NUL."""
