@@ -64,7 +64,7 @@ class ConnectorOptions(Settings):
     heartbeat: Duration = 300
     """How often the platform is told that the connector is up, and asked for commands."""
     set_clocks: bool = True
-    """Keep the clocks of Hikvision and Dahua terminals right."""
+    """Keep the clocks of Hikvision, Dahua and ADMS terminals right."""
     correct_zones: bool = False
     """Also correct the zone of a terminal that is on NTP in a wrong one."""
 

@@ -154,7 +154,7 @@ class Poller:
             context.report("clock-went-back", self.terminal, f"the clock went back by {spell_duration(step)}")
             earliest_new = reading.screen - math.ceil(elapsed or 0) - CLOCK_SLACK
             # A clock that is reset to 2000 must not bring in the whole log.
-            position = context.tracker.rewind(position, max(earliest_new, position.watermark - DEFAULT_REWIND))
+            position = context.tracker.after_step_back(position, max(earliest_new, position.watermark - DEFAULT_REWIND))
         return position
 
     def _repair(self, position: Position, poisoned: Wall, now: Wall) -> Position:
@@ -216,16 +216,18 @@ class Poller:
             if entries:
                 log.info("%s: read %d punches", self.terminal.name, len(entries))
             position = replace(position, mark=new_mark, count=count, rewound=False, sighting=Sighting(reading, now))
-            self._store(replace(position, watermark=self._advanced(entries)), self._punches(entries, reading, is_blind))
+            self._store(
+                replace(position, watermark=self._advanced(entries, reading)), self._punches(entries, reading, is_blind)
+            )
         self._read_whole = started
 
-    def _advanced(self, entries: list[Entry]) -> Wall | None:
+    def _advanced(self, entries: list[Entry], reading: ClockReading) -> Wall | None:
         context, now = self.context, self._now()
         if now is None:
             return self.position.watermark
         newest_first = sorted((entry.screen for entry in entries if entry.screen is not None), reverse=True)
-        newest = next(([stamp] for stamp in newest_first if not context.interpreter.is_future(stamp, now)), [])
-        return context.tracker.advanced(self.position.watermark, newest, context.zone.wall(now))
+        newest = next((stamp for stamp in newest_first if not context.interpreter.is_future(stamp, now)), None)
+        return context.tracker.advanced(self.position, newest, reading.screen, context.zone.wall(now))
 
     def _punches(self, entries: list[Entry], reading: ClockReading, maybe_history: bool = False) -> list[ReadPunch]:
         interpreter, steady_since = self.context.interpreter, self.position.steady_since

@@ -6,7 +6,6 @@ mark yet, and it is what a rewind moves. Every doubt is settled by reading more,
 """
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from ..timebase.moments import DAY, HOUR, MINUTE, Instant, Wall
@@ -31,6 +30,7 @@ class Position:
     watermark: Wall | None = None
     mark: str | None = None
     rewound: bool = False  # the span from the watermark on is still to be read again
+    went_back: bool = False  # the log may hold stamps that the screen has yet to reach again
     count: int | None = None  # records in the log at the last whole read
     backfill: tuple[Wall, Wall] | None = None
     handover: Wall | None = None  # the last one applied
@@ -83,7 +83,10 @@ class Tracker:
 
     def after_clock_set(self, position: Position, screen: Wall) -> Position:
         is_behind = position.watermark is not None and screen < position.watermark
-        return self.rewind(position, screen) if is_behind else position
+        return self.after_step_back(position, screen) if is_behind else position
+
+    def after_step_back(self, position: Position, earliest_new: Wall) -> Position:
+        return replace(self.rewind(position, earliest_new), went_back=True)
 
     def window_start(self, watermark: Wall) -> Wall:
         return watermark
@@ -98,7 +101,11 @@ class Tracker:
         """A full log keeps its count, and a short one can be wiped and refilled (at a punch a second) unseen."""
         return not size.full and size.records > since_poll and since_read < RECHECK_EVERY
 
-    def advanced(self, watermark: Wall | None, stamps: Iterable[Wall], now: Wall | None) -> Wall | None:
-        if watermark is None or now is None:
-            return watermark
-        return self.clamp(max(watermark, max(stamps, default=watermark)), now)
+    def advanced(self, position: Position, newest: Wall | None, screen: Wall, now: Wall) -> Wall | None:
+        """The watermark after a read whose latest believable stamp was `newest`."""
+        if position.watermark is None:
+            return None
+        watermark = position.watermark
+        if newest is not None:
+            watermark = max(watermark, min(newest, screen) if position.went_back else newest)
+        return self.clamp(watermark, now)

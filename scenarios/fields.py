@@ -8,7 +8,6 @@ from pydantic import AfterValidator, Field, PlainSerializer
 
 from ..timebase.durations import parse_duration
 from ..timebase.fields import from_text, text_schema
-from ..timebase.moments import HOUR, MINUTE
 
 PUNCH_LIMIT = 1_000_000
 TERMINAL_LIMIT = 20_000
@@ -25,21 +24,6 @@ def _printable(text: str) -> str:
 Name = Annotated[str, Field(min_length=1, max_length=64), AfterValidator(_printable)]
 UserId = Annotated[str, Field(min_length=1, max_length=32), AfterValidator(_printable)]
 Count = Annotated[int, Field(ge=1, le=PUNCH_LIMIT)]
-
-
-def _parse_time_of_day(text: str) -> int:
-    match = re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?", text, re.ASCII)
-    if not match:
-        raise ValueError(f"{text!r} is not a time of day; write it like 09:00")
-    return int(match[1]) * HOUR + int(match[2]) * MINUTE + int(match[3] or 0)
-
-
-TimeOfDay = Annotated[
-    int,
-    from_text(_parse_time_of_day, int),
-    PlainSerializer(lambda seconds: f"{seconds // HOUR:02}:{seconds % HOUR // MINUTE:02}:{seconds % MINUTE:02}"),
-    text_schema("09:00"),
-]
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ def scripts_from(file: YamlFile, name: str, folder: Path = Path(), twin: Profile
         scripts = [
             build_script(f"{name}/{kind}" if len(kinds) > 1 else name, scenario, kind, folder, twin) for kind in kinds
         ]
-    source = file.source.decode("utf-8-sig", errors="replace")
+    source = file.text
     for script in scripts:
         script.source = source
     return scripts

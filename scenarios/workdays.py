@@ -2,17 +2,15 @@
 
 import random
 from collections.abc import Iterator
-from typing import Literal, get_args
+from typing import get_args
 
 from pydantic import Field
 
-from ..timebase.fields import Delay
+from ..timebase.fields import Delay, TimeOfDay, Weekday
 from ..timebase.moments import DAY, HOUR, MINUTE, Wall, date_of, midnight
 from ..wire.punches import Direction, Method
 from ..wire.settings import Settings
-from .fields import Name, TimeOfDay, UserId
-
-Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+from .fields import Name, UserId
 
 
 class Workdays(Settings):

@@ -3,6 +3,7 @@
 Every scalar is loaded as text and converted by the model: YAML 1.1 would read 007 as 7, 11:30 as 690, no as false.
 """
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -141,6 +142,10 @@ class YamlFile:
             raise InvalidFile(f"{name}:{line}: not UTF-8 or UTF-16 text ({error.reason}); save it as UTF-8") from None
         if self.data is None:
             raise InvalidFile(f"{name}:1: the file is empty")
+
+    @property
+    def text(self) -> str:
+        return self.source.decode(json.detect_encoding(self.source))
 
     @classmethod
     def read(cls, path: Path) -> "YamlFile":

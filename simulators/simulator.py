@@ -108,6 +108,14 @@ class Simulator(ABC, Generic[F]):
         """Records that wait to be pushed."""
         return 0
 
+    def missed_keepalives(self) -> int:
+        """Keepalives that were sent and not answered in time."""
+        return 0
+
+    def was_acknowledged(self, record: Record) -> bool:
+        """A server has told a terminal that only dials out that it has this record."""
+        return False
+
     def drain_time(self) -> float:
         """The longest that the queue can take to reach a server that answers at once, counting one resend."""
         return 0

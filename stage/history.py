@@ -26,6 +26,7 @@ class Made:
     direction: Direction = "none"  # as the terminal reports it
     offset: int = 0  # the offset that the terminal believed
     push_id: str | None = None
+    into_full_log: bool = False
     in_history: bool = False
     asked_for: bool = False  # history that the connector must bring
     gone: Gone | None = None

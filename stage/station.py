@@ -79,6 +79,7 @@ class Station(Witness):
             return None
         self.terminal.enrol(record.user)
         made = self._made[record] = Made(self.unit.name, record.user, at, record.stamp, offset=record.offset)
+        made.into_full_log = len(self.terminal.log.records) >= self.facts.capacity
         self.simulator.write(record)
         made.direction, made.push_id = record.direction, self.simulator.push_id(record)
         self._history.punches.append(made)
@@ -116,5 +117,6 @@ class Station(Witness):
     def removed(self, records: Sequence[Record], by: Actor) -> None:
         gone = Gone(self.terminal.time.now(), by, 0 if self.facts.polled else self.simulator.drain_time())
         for record in records:
-            if made := self._made.pop(record, None):
+            # A punch that was acknowledged is the connector's to keep, so its wiping excuses nothing.
+            if (made := self._made.pop(record, None)) and not self.simulator.was_acknowledged(record):
                 made.gone = gone

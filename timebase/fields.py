@@ -1,12 +1,13 @@
 """Times as fields of the models that files and messages are read into."""
 
+import re
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, PlainSerializer, PlainValidator, WithJsonSchema
 
 from .durations import format_duration, parse_duration
-from .moments import Wall, format_wall, parse_wall
+from .moments import HOUR, MINUTE, Wall, format_wall, parse_wall
 from .zones import Zone, parse_zone
 
 
@@ -58,3 +59,19 @@ WallField = Annotated[
     text_schema("2026-10-29 11:30"),
 ]
 ZoneField = Annotated[Zone, from_text(parse_zone, Zone), PlainSerializer(str), text_schema("Asia/Kathmandu", "+05:45")]
+
+
+def _parse_time_of_day(text: str) -> int:
+    match = re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?", text, re.ASCII)
+    if not match:
+        raise ValueError(f"{text!r} is not a time of day; write it like 09:00")
+    return int(match[1]) * HOUR + int(match[2]) * MINUTE + int(match[3] or 0)
+
+
+TimeOfDay = Annotated[
+    int,
+    from_text(_parse_time_of_day, int),
+    PlainSerializer(lambda seconds: f"{seconds // HOUR:02}:{seconds % HOUR // MINUTE:02}:{seconds % MINUTE:02}"),
+    text_schema("09:00"),
+]
+Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]

@@ -169,6 +169,12 @@ def parse_posix(text: str) -> RuleZone:
     return RuleZone(standard, Summer(_clock_seconds(amount), start, end))
 
 
+@lru_cache(maxsize=4096)
+def _offset_in(info: ZoneInfo, second: int) -> int:
+    # From the digits, because under freezegun `utcoffset` cannot tell the two halves of a repeated hour apart.
+    return int(wall_of(*datetime.fromtimestamp(second, info).timetuple()[:6])) - second
+
+
 class NamedZone(Zone):
     """An IANA zone. It is read from the `tzdata` package, never from the host, so every machine agrees."""
 
@@ -181,8 +187,10 @@ class NamedZone(Zone):
             self._info = ZoneInfo.from_file(file, name)
 
     def offset_at(self, instant: Instant) -> int:
-        offset = datetime.fromtimestamp(float(instant) // 1, self._info).utcoffset()
-        return offset.days * DAY + offset.seconds if offset else 0
+        second = int(float(instant) // 1)
+        day = second - second % DAY
+        offset = _offset_in(self._info, day)
+        return offset if offset == _offset_in(self._info, day + DAY) else _offset_in(self._info, second)
 
     def as_rule(self, near: Instant) -> RuleZone:
         if near not in self._rules:

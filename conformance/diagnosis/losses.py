@@ -9,10 +9,18 @@ from ...timebase.moments import DAY, HOUR, format_wall
 from ..ledger.fates import Account, Ledger
 
 _STILL_BEATING = 15 * 60
+_TOO_OLD = Diagnosis("too-old", "Punches that waited out a long outage were discarded for their age.")
 
 
 def _when(account: Account) -> str:
     return format_wall(account.true_time)
+
+
+def _keeps_its_count(ledger: Ledger, lost: Account) -> bool:
+    punch, history = lost.punch, ledger.history
+    wipes = (event.at for event in history.events if event.what == "log" and event.terminal == punch.terminal)
+    was_just_wiped = any(0 <= punch.made - at < history.poll for at in wipes)
+    return history.terminals[punch.terminal].kind == "zkteco" and (punch.into_full_log or was_just_wiped)
 
 
 def _cause(ledger: Ledger, lost: Account, newest: Account | None, earlier_error: int) -> Diagnosis | None:
@@ -30,7 +38,7 @@ def _cause(ledger: Ledger, lost: Account, newest: Account | None, earlier_error:
             f" {format_wall(newest.punch.screen)}. The reading position jumped to that stamp, so once the clock was put"
             " right every real punch counted as already read.",
         )
-    if earlier_error - (punch.screen - lost.true_time) > punch.made - history.start:
+    if earlier_error > 0 and punch.screen < history.zone.wall(history.start) + earlier_error:
         return Diagnosis(
             "first-read-ahead",
             f"The clock of {punch.terminal} was {spell_duration(earlier_error)} ahead at the first read. The reading"
@@ -44,10 +52,18 @@ def _cause(ledger: Ledger, lost: Account, newest: Account | None, earlier_error:
         )
     if newest and newest.punch.screen == punch.screen:
         return Diagnosis("same-second", "A punch in the same second as the last one read was skipped.")
+    if _keeps_its_count(ledger, lost):
+        return Diagnosis(
+            "same-count",
+            f"The log of {punch.terminal} was full, or wiped and refilled, so new punches did not raise its count."
+            " An equal count was taken to mean that nothing had changed.",
+        )
     for span in history.spans:
+        if span.of == "connector" and span.end is not None and span.start <= punch.made < span.end - DAY:
+            return _TOO_OLD
         if span.of == "platform" and span.end is not None and span.start <= punch.made < span.end:
             if span.end - punch.made > DAY:
-                return Diagnosis("too-old", "Punches that waited out a long outage were discarded for their age.")
+                return _TOO_OLD
             return Diagnosis("lost-in-outage", "Punches made while the platform was down were not kept for later.")
     return None
 
