@@ -1,0 +1,1 @@
+"""A Hikvision access-control terminal."""

@@ -1,0 +1,204 @@
+"""A Hikvision terminal: who may ask, how answers are framed, and what goes into the log."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, ClassVar
+from wsgiref.handlers import format_date_time
+
+from aiohttp import web
+
+from ...network.interface import Address, Network
+from ...timebase.clock import Timer
+from ...timebase.moments import HOUR, Wall
+from ...wire.digest import credentials_match, parse_digest
+from ...wire.hikvision import events, status
+from ...wire.hikvision.documents import JSON, XML
+from ...wire.hikvision.firmware import CAPACITY, HikvisionFirmware
+from ...wire.hikvision.status import Refusal, Status, encode_user_check
+from ...wire.http_reply import http_reply, request_line
+from ..http_terminal import HttpTerminal, Stream
+from ..log import Record
+from ..logins import Lockout, Nonces
+from ..terminal import Terminal
+from .calls import Call, Reply
+from .clock import NTP_SERVER
+from .identity import LONGEST_USER, realm
+from .index import EventIndex, Matches
+from .routes import endpoint_for, form_of
+
+_DOOR_TIME = 5
+_FIXED_HEADERS = "Connection: close\r\nX-Frame-Options: SAMEORIGIN\r\nCache-Control: no-store\r\nPragma: no-cache"
+_NOISE = {
+    "refused": events.NO_PERMISSION,
+    "stranger": events.FACE_FAILED,
+    "door": events.EXIT_BUTTON,
+    "alarm": events.TAMPER,
+}
+_http_date = lru_cache(maxsize=8)(format_date_time)
+
+
+class HikvisionSimulator(HttpTerminal[HikvisionFirmware]):
+    __slots__ = ("_lockouts", "_nonces", "_realm", "_timers", "details", "index", "ntp_server", "searches", "started")
+
+    firmware_type = HikvisionFirmware
+    usual_capacity: ClassVar[int] = CAPACITY
+
+    def __init__(self, terminal: Terminal, firmware: HikvisionFirmware, network: Network) -> None:
+        super().__init__(terminal, firmware, network)
+        log = terminal.log
+        log.next_number = max(1, log.next_number)
+        if log.capacity == CAPACITY:
+            log.capacity = firmware.capacity
+        log.evict = firmware.evict if log.capacity == CAPACITY or "evict" in firmware.model_fields_set else 1
+        self.index = EventIndex(log, by_time=firmware.order == "time")
+        self.searches: dict[str, Matches] = {}
+        self.details: dict[int, dict[str, Any]] = {}  # what has been written about each person, by slot
+        self.ntp_server = NTP_SERVER
+        self.started = terminal.time.monotonic()
+        self._realm = realm(terminal.serial)
+        self._nonces = Nonces(terminal.serial)
+        self._lockouts: dict[str | None, Lockout] = {}
+        self._timers: dict[str, Timer] = {}
+
+    @classmethod
+    def wire_user(cls, firmware: HikvisionFirmware, user: str) -> str:
+        if len(user) > LONGEST_USER:
+            raise ValueError(f"user id {user!r} is longer than the {LONGEST_USER} characters that a Hikvision holds")
+        return user
+
+    @property
+    def https(self) -> bool:
+        return self.firmware.https
+
+    async def listen(self, address: Address) -> Address:
+        if self.firmware.ntp_noise:
+            self.schedule("sync", self.terminal.clock.sync_interval, self._sync)
+        return await super().listen(address)
+
+    async def close(self) -> None:
+        for name in list(self._timers):
+            self.cancel(name)
+        await super().close()
+
+    def schedule(self, name: str, seconds: float, action: Callable[[], object]) -> None:
+        def due() -> None:
+            del self._timers[name]
+            action()
+
+        self.cancel(name)
+        self._timers[name] = self.terminal.time.call_later(seconds, due)
+
+    def cancel(self, name: str) -> None:
+        if timer := self._timers.pop(name, None):
+            timer.cancel()
+
+    def answer(self, request: web.BaseRequest, body: bytes | None) -> bytes | Stream:
+        if refused := self._check_login(request):
+            return refused
+        path = request.path
+        try:
+            endpoint = endpoint_for(request.method, path)
+            if body is None:
+                raise Refusal(status.BAD_JSON_FORMAT if form_of(path) == JSON else status.BAD_XML_FORMAT)
+            reply = endpoint(self, Call(path, request.rel_url, body))
+        except Refusal as refusal:
+            return self._status(refusal.status, path, refusal.field)
+        if reply is None:
+            return self._status(status.OK, path)
+        return self._framed(200, reply) if isinstance(reply, Reply) else reply
+
+    def refusal(self, request: bytes, *, busy: bool) -> bytes | None:
+        path = (request_line(request) or "").partition(" ")[2].partition("?")[0]
+        return self._status(status.DEVICE_BUSY if busy else status.DEVICE_ERROR, path)
+
+    def _status(self, outcome: Status, path: str, field: str = "unknow") -> bytes:
+        form = XML if outcome.http == 401 else form_of(path)
+        return self._framed(outcome.http, Reply(form, status.encode_status(outcome, form, path, field)))
+
+    def _framed(self, code: int, reply: Reply, *extra: str) -> bytes:
+        clock = self.terminal.clock
+        date = int(clock.screen()) if self.firmware.date_header == "screen" else int(float(clock.instant()))
+        head = f"Date: {_http_date(date)}\r\nServer: webs\r\nContent-Length: {len(reply.body)}"
+        return http_reply(code, (head, _FIXED_HEADERS, *extra, f"Content-Type: {reply.content_type}"), reply.body)
+
+    def _challenge(self, body: bytes) -> bytes:
+        fields = f'qop="auth", realm="{self._realm}", nonce="{self._nonces.issue()}", stale="false", opaque=""'
+        return self._framed(401, Reply(XML, body), f'WWW-Authenticate: Digest {fields}, domain="::"')
+
+    def _check_login(self, request: web.BaseRequest) -> bytes | None:
+        """The 401 that a request has earned, if any. A nonce that is worn or unknown gets no new challenge."""
+        terminal, firmware = self.terminal, self.firmware
+        fields = parse_digest(request.headers.get("Authorization", ""))
+        if fields is None:
+            return self._challenge(encode_user_check())
+        uses = self._nonces.use(fields.get("nonce", ""))
+        if uses is None:
+            return self._status(status.NONCE_TOO_OLD, request.path)
+        if firmware.nonce_uses != "unlimited" and uses > firmware.nonce_uses:
+            return self._framed(401, Reply(XML, encode_user_check()))
+        is_right = fields.get("uri") == request.raw_path and credentials_match(
+            fields, terminal.username, terminal.password, self._realm, request.method
+        )
+        if is_right and not self._lockouts:
+            return None
+        lockout = self._lockouts.pop(request.remote, Lockout(terminal.time, firmware.lockout, firmware.lockout_for))
+        if not lockout.seconds_left() and is_right:
+            return None
+        self._lockouts[request.remote] = lockout
+        lockout.fail()
+        if not is_right:
+            terminal.witness.refused_login()
+        locked_for = math.ceil(round(lockout.seconds_left(), 1))
+        return self._challenge(encode_user_check(tries_left=lockout.tries_left(), locked_for=locked_for))
+
+    def write(self, record: Record) -> None:
+        if record.event == "punch":
+            self._write_punch(record)
+        elif record.event in _NOISE:
+            record.code = _NOISE[record.event]
+            record.user = record.user if record.event == "refused" else ""
+            self._store(record)
+
+    def _write_punch(self, record: Record) -> None:
+        """History holds the punches alone. A punch made now also works the door, unless that is still unlocked."""
+        record.code = events.code_of(events.ACCESS, events.ACCEPTED_BY[record.method])
+        if self.firmware.attendance_status != "real":
+            record.direction = "none"
+        rows = [record]
+        if self.firmware.ghost_hour:
+            rows.append(replace(record, stamp=record.stamp + HOUR))
+        if self.address is not None and "door" not in self._timers:
+            unlocked = Record(record.stamp, record.offset, event="door", code=events.UNLOCKED)
+            rows.insert(0 if self.firmware.unlock_first else len(rows), unlocked)
+            self.schedule("door", _DOOR_TIME, lambda: self.log_event(events.LOCKED))
+        for row in rows:
+            self._store(row)
+
+    def log_event(self, code: int) -> None:
+        record = self.terminal.new_record()
+        record.event, record.code = "door" if code == events.LOCKED else "system", code
+        self._store(record)
+
+    def _store(self, record: Record) -> None:
+        self.terminal.store(record)
+
+    def _sync(self) -> None:
+        clock = self.terminal.clock
+        if clock.ntp and clock.ntp_reachable:
+            self.log_event(events.NTP_SYNC)
+        self.schedule("sync", clock.sync_interval, self._sync)
+
+    def set_clock(self, wall: Wall) -> None:
+        super().set_clock(wall)
+        self.log_event(events.TIME_SET)
+
+    def power_on(self, *, clock_lost: bool) -> None:
+        super().power_on(clock_lost=clock_lost)
+        self.drop_connections()
+        self._nonces.forget()
+        self.searches.clear()
+        self.started = self.terminal.time.monotonic()
+        for code in events.START_UP:
+            self.log_event(code)

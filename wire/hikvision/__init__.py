@@ -1,0 +1,1 @@
+"""Hikvision ISAPI, as access-control terminals speak it."""
