@@ -1,0 +1,118 @@
+"""Reads a Dahua, whose log holds epoch seconds that only its own zone turns back into what the screen showed."""
+
+from collections.abc import Iterable
+
+from ...network.interface import Network
+from ...runtime.parts import Parts
+from ...timebase.moments import HOUR, MINUTE, Instant, Wall, instant_at
+from ...timebase.zones import RuleZone
+from ...wire.dahua.records import DIRECTIONS, EXIT_BUTTON, REMOTE, Row
+from ..clients.dahua import DahuaClient, TimeSettings
+from ..config import TerminalConfig
+from .dahua_log import Anchor, DahuaLog
+from .reader import START_OF_LOG, ClockReading, Entry, Reader, TerminalError
+
+_LAST_EPOCH = 2**32
+_SLACK = 30  # seconds by which a record that was just read may be newer than the clock reading before it
+_LONGEST_WATCH = 15 * MINUTE
+
+
+class DahuaReader(Reader):
+    sets_clock = True
+    stamps_instants = True
+
+    _settings: TimeSettings
+
+    def __init__(self, terminal: TerminalConfig, network: Network, timeout: float, parts: Parts) -> None:
+        super().__init__(terminal, network, timeout, parts)
+        self.client = DahuaClient(terminal, network, timeout)
+        self.log = parts(DahuaLog)(self.client)
+        self._reading: ClockReading | None = None
+        self._read_under: ClockReading | None = None  # the reading at the last read that reached the log's end
+        self._wall_epochs: bool | None = None
+
+    async def shut_down(self) -> None:
+        await self.client.close()
+
+    async def read_clock(self) -> ClockReading:
+        screen = await self.client.screen()
+        zone, ntp, label = self._settings = await self.client.time_settings()
+        self._reading = ClockReading(screen, self._offset_now(zone, screen), ntp, label)
+        return self._reading
+
+    def _offset_now(self, zone: RuleZone, screen: Wall) -> int:
+        """The terminal does not say which pass of autumn's repeated hour it is in, but the last reading does."""
+        if zone.summer is None:
+            return zone.standard
+        first, before = zone.instant(screen), self._reading
+        is_past = before is not None and instant_at(before.screen, before.offset or 0) > first + _SLACK
+        return zone.offset_at(first + HOUR if is_past and zone.wall(first + HOUR) == screen else first)
+
+    async def set_clock(self, wall: Wall, offset: int | None, ntp: bool) -> None:
+        await self.client.set_screen(wall)
+
+    async def set_zone(self, zone: RuleZone) -> None:
+        await self.client.set_zone(zone)
+
+    def _learn_scale(self, new: list[Row]) -> None:
+        """Some firmware stamps the screen itself. A second time field shows that, and so does a fresh record."""
+        sample, before, now = self.log.sample, self._read_under, self._reading
+        if sample and sample.real_utc is not None:
+            self._wall_epochs = sample.real_utc != sample.time
+        elif new and before and now and before.zone == now.zone and 0 <= now.screen - before.screen <= _LONGEST_WATCH:
+            watched = range(int(before.screen), int(now.screen) + _SLACK)
+            as_screen, as_utc = (new[-1].time + shift in watched for shift in (0, now.offset or 0))
+            if as_screen != as_utc:
+                self._wall_epochs = as_screen
+        self.stamps_instants = not self._wall_epochs
+
+    def is_punch(self, row: Row) -> bool:
+        return row.granted and bool(row.user) and row.method not in (REMOTE, EXIT_BUTTON)
+
+    def _entry(self, row: Row) -> Entry:
+        key, zone = f"{row.number} {row.time}", self._settings.zone
+        if not 0 <= row.time < _LAST_EPOCH:
+            return Entry(key, row.user, None)
+        if row.real_utc not in (None, row.time):
+            screen, offset = Wall(row.time), row.time - (row.real_utc or 0)
+        elif self._wall_epochs:
+            screen, offset = Wall(row.time), zone.offset_at(zone.instant(Wall(row.time)))
+        else:
+            screen, offset = zone.wall(Instant(row.time)), zone.offset_at(Instant(row.time))
+        return Entry(key, row.user, screen, DIRECTIONS.get(row.state, "none"), offset)
+
+    async def _entries(self, rows: Iterable[Row]) -> list[Entry]:
+        entries = [self._entry(row) for row in dict.fromkeys(rows) if self.is_punch(row)]
+        if entries and (await self.client.time_settings()).zone != self._settings.zone:
+            raise TerminalError("the zone changed while the log was read")
+        return entries
+
+    def _mark(self, anchor: Anchor | None) -> str:
+        self._read_under = self._reading
+        return f"{anchor.number} {anchor.time} {anchor.user} {bool(self._wall_epochs):d}" if anchor else START_OF_LOG
+
+    async def end_mark(self) -> str:
+        newest = await self.log.newest()
+        self._learn_scale([])
+        return self._mark(newest and Anchor.of(newest))
+
+    async def after(self, mark: str) -> tuple[list[Entry], str]:
+        anchor = None
+        if mark != START_OF_LOG:
+            number, time, user, wall_epochs = map(int, mark.split())
+            anchor = Anchor(number, time, user)
+            if self._wall_epochs is None:
+                self._wall_epochs = bool(wall_epochs)
+        rows, anchor = await self.log.after(anchor)
+        self._learn_scale(rows)
+        return await self._entries(rows), self._mark(anchor)
+
+    async def between(self, start: Wall, end: Wall | None, offset: int | None) -> list[Entry]:
+        shift = 0 if self._wall_epochs else offset or 0
+        margin = HOUR if self._settings.zone.summer else 0  # the offset may have been the other one then
+        rows = await self.log.between(int(start) - shift - margin, None if end is None else int(end) - shift + margin)
+        return [
+            entry
+            for entry in await self._entries(rows)
+            if entry.screen is not None and start <= entry.screen and (end is None or entry.screen <= end)
+        ]

@@ -1,0 +1,1 @@
+"""A Dahua access-control terminal."""

@@ -1,0 +1,1 @@
+"""The formats of Dahua's HTTP CGI protocol."""
