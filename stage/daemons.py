@@ -25,6 +25,8 @@ class Daemon(ABC):
 
 
 class ConnectorUnderTest(Daemon):
+    takes_time = False  # scenario time passes while it starts, stops or is asked for its rows
+
     @abstractmethod
     async def rows(self) -> list[Row]:
         """What it has delivered so far."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ..scenarios.model import Scenario
 from .history import History
 from .player import play
 from .stage import Stage
@@ -9,12 +10,25 @@ from .stage import Stage
 Progress = Callable[[float], None]
 _SAMPLES = 120
 _SAMPLE_GAP = 120  # seconds, at the least
+_FIRST_READ = 10  # seconds that a connector which has just come up gets before the next step
 
 
-async def play_steps(stage: Stage, first: int = 0) -> None:
-    for cue in stage.script.cues[first:]:
-        await stage.world.reach(cue.at)
+def settling_time(scenario: Scenario, poll: float) -> float:
+    return max(scenario.settle, 2 * poll + 1)
+
+
+async def play_steps(stage: Stage, first: int = 0) -> float:
+    """Steps keep their spacing, so a connector that takes time to start puts the later ones off. Returns by how much."""
+    world, cues = stage.world, stage.script.cues[first:]
+    is_slow = bool(stage.connector and stage.connector.takes_time)
+    delay = max(0, world.monotonic() + _FIRST_READ - cues[0].at) if is_slow and cues else 0
+    for cue in cues:
+        await world.reach(cue.at + delay)
+        began = world.monotonic()
         await play(stage, cue)
+        if is_slow and (taken := world.monotonic() - began) > 1:
+            delay += taken
+    return delay
 
 
 async def play_opening(stage: Stage) -> int:
@@ -47,17 +61,17 @@ async def perform(stage: Stage, progress: Progress | None = None) -> History:
     played = await play_opening(stage)
     await stage.connector.start()
     _keep_sampling(stage, progress)
-    await play_steps(stage, played)
-    await world.reach(scenario.duration)
+    duration = scenario.duration + await play_steps(stage, played)
+    await world.reach(duration)
 
     # A fault that waits for the last poll may still fire, so that poll comes first.
     if stage.unfired:
-        await world.reach(scenario.duration + history.poll + 1)
+        await world.reach(duration + history.poll + 1)
     stage.lift_faults()
     history.troubles += [f"{fault} never happened" for fault in stage.unfired.values()]
     lifted = world.monotonic()
     drain_time = max(station.simulator.drain_time() for station in stage.stations.values())
-    await world.reach(lifted + max(scenario.settle, 2 * history.poll + 1))
+    await world.reach(lifted + settling_time(scenario, history.poll))
     deadline = world.monotonic() + drain_time
     while world.monotonic() < deadline and any(station.simulator.queued() for station in stage.stations.values()):
         await world.reach(min(deadline, world.monotonic() + history.poll))

@@ -6,6 +6,7 @@ Live: real sockets, and time runs.
 
 import asyncio
 import itertools
+import time
 from abc import abstractmethod
 from collections.abc import Awaitable, Callable, Coroutine
 from heapq import heappop, heappush
@@ -28,6 +29,7 @@ class World(Clock):
 
     network: Network
     is_virtual = False
+    speed = 0.0  # against real time, where time runs by itself
 
     def __init__(self, start: Instant) -> None:
         self.start = start
@@ -92,10 +94,9 @@ class _Appointment:
 class SocketWorld(World):
     """Stepped while its speed is 0, as it is at first, and live at any other speed."""
 
-    def __init__(self, start: Instant) -> None:
+    def __init__(self, start: Instant, network: Network | None = None) -> None:
         super().__init__(start)
-        self.network = SocketNetwork()
-        self.speed = 0.0
+        self.network = network or SocketNetwork()
         self.worst_lag = 0.0  # the latest that a cue has fired, in scenario seconds
         self._loop = asyncio.get_running_loop()
         self._elapsed, self._anchor = 0.0, 0.0
@@ -109,6 +110,11 @@ class SocketWorld(World):
     def set_speed(self, speed: float) -> None:
         self._elapsed, self._anchor, self.speed = self.monotonic(), self._loop.time(), speed
         self._set_alarm()
+
+    def follow_host(self) -> None:
+        """From now on true time is the host's. The world's start must not lie ahead."""
+        self.set_speed(1)
+        self._elapsed = Instant(time.time()) - self.start
 
     def _book(self, elapsed: float, rank: int, callback: Callable[[], object]) -> _Appointment:
         appointment = _Appointment(callback)

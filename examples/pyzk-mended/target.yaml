@@ -1,0 +1,7 @@
+name: pyzk-mended
+command: ["{{ python }}", sync.py]
+mode: once
+reads: [zkteco]
+can: [backlog]
+poll: 10m
+delivers: stdout
