@@ -5,6 +5,7 @@ import hmac
 import os
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 _FIELD = re.compile(r'([A-Za-z]{1,16})=(?:"([^"]*)"|([^\s,]*))')
 
@@ -20,17 +21,22 @@ def _md5(text: str) -> str:
     return hashlib.md5(text.encode(errors="replace"), usedforsecurity=False).hexdigest()
 
 
+_repeated_md5 = lru_cache(maxsize=4096)(_md5)  # for the two parts that a poller sends again and again
+
+
 def digest_response(
     user: str, password: str, realm: str, nonce: str, count: str, cnonce: str, method: str, uri: str
 ) -> str:
-    return _md5(f"{_md5(f'{user}:{realm}:{password}')}:{nonce}:{count}:{cnonce}:auth:{_md5(f'{method}:{uri}')}")
+    secret, request = _repeated_md5(f"{user}:{realm}:{password}"), _repeated_md5(f"{method}:{uri}")
+    return _md5(f"{secret}:{nonce}:{count}:{cnonce}:auth:{request}")
 
 
 def credentials_match(fields: Mapping[str, str], user: str, password: str, realm: str, method: str) -> bool:
     """Checks the arithmetic over the `uri` as the header gives it. The nonce is the caller's to judge."""
-    nonce, count, cnonce, uri, response = (fields.get(key, "") for key in ("nonce", "nc", "cnonce", "uri", "response"))
-    expected = digest_response(user, password, realm, nonce, count, cnonce, method, uri)
-    return fields.get("username") == user and hmac.compare_digest(expected.encode(), response.encode(errors="replace"))
+    nonce, count, cnonce = fields.get("nonce", ""), fields.get("nc", ""), fields.get("cnonce", "")
+    expected = digest_response(user, password, realm, nonce, count, cnonce, method, fields.get("uri", ""))
+    given = fields.get("response", "").encode(errors="replace")
+    return fields.get("username") == user and hmac.compare_digest(expected.encode(), given)
 
 
 class DigestSigner:

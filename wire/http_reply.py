@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from http import HTTPStatus
 
+_STATUS_LINES = {status.value: f"HTTP/1.1 {status.value} {status.phrase}" for status in HTTPStatus}
+
 
 def http_reply(status: int, header_lines: Iterable[str], body: bytes = b"") -> bytes:
     """Nothing is added: the caller gives every header line, in the device's order and spelling."""
-    head = "\r\n".join((f"HTTP/1.1 {status} {HTTPStatus(status).phrase}", *header_lines, "", ""))
+    head = "\r\n".join((_STATUS_LINES[status], *header_lines, "", ""))
     return head.encode() + body
 
 

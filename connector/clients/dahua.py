@@ -15,6 +15,7 @@ from ..readers.reader import PasswordRefused, TerminalError
 from .digest_http import DigestClient
 
 PAGE = 1000  # some firmware drops the time filter when asked for more than 1024
+_TAIL_SIZE = 2048
 _GET_TIME = cgi.encode_target("global", "getCurrentTime", {})
 _GET_NTP, _GET_LOCALES = (cgi.encode_target("configManager", "getConfig", {"name": n}) for n in ("NTP", "Locales"))
 _SEEK = cgi.encode_target("recordFinder", "doSeekFind", {"name": LOG_TABLE})
@@ -39,6 +40,9 @@ def _decode_settings(body: bytes) -> TimeSettings:
     settings = {key.removeprefix("table."): value for key, value in cgi.decode_lines(body).items()}
     zone = zones.decode_zone(settings)
     return TimeSettings(zone, zones.decode_flag(settings, "NTP.Enable"), str(zone))
+
+
+_decode_tail = lru_cache(maxsize=1024)(records.decode_page)  # a quiet terminal gives the same one on every poll
 
 
 class DahuaClient:
@@ -72,7 +76,8 @@ class DahuaClient:
         return cgi.number(cgi.decode_lines(body), "count")
 
     async def seek(self, offset: int, count: int = PAGE) -> list[Row]:
-        return records.decode_page(await self._get(f"{_SEEK}&offset={offset}&count={count}"))
+        body = await self._get(f"{_SEEK}&offset={offset}&count={count}")
+        return list(_decode_tail(body)) if len(body) < _TAIL_SIZE else records.decode_page(body)
 
     async def find(self, first: int, last: int | None) -> list[Row]:
         """The first page of a span. Firmware that leaves `EndTime` out of the span is given a second more."""

@@ -9,58 +9,79 @@ from ...timebase.zones import RuleZone
 from ...wire.dahua.records import DIRECTIONS, EXIT_BUTTON, REMOTE, Row
 from ..clients.dahua import DahuaClient, TimeSettings
 from ..config import TerminalConfig
+from ..position import CLOCK_SLACK
 from .dahua_log import Anchor, DahuaLog
 from .reader import START_OF_LOG, ClockReading, Entry, Reader, TerminalError
 
 _LAST_EPOCH = 2**32
-_SLACK = 30  # seconds by which a record that was just read may be newer than the clock reading before it
+_POLL_LENGTH = 30  # seconds that may lie between reading the clock and reading the log
+_SETTINGS_LAST = 10 * MINUTE
 _LONGEST_WATCH = 15 * MINUTE
 
 
 class DahuaReader(Reader):
+    """A quiet poll takes two requests. The zone takes two more, so it is read only when it can matter: when the
+    log has moved, when the screen has jumped, after a poll that did not finish, and now and then.
+    """
+
     sets_clock = True
     stamps_instants = True
 
     _settings: TimeSettings
+    _settings_read: Wall
 
     def __init__(self, terminal: TerminalConfig, network: Network, timeout: float, parts: Parts) -> None:
         super().__init__(terminal, network, timeout, parts)
         self.client = DahuaClient(terminal, network, timeout)
         self.log = parts(DahuaLog)(self.client)
         self._reading: ClockReading | None = None
-        self._read_under: ClockReading | None = None  # the reading at the last read that reached the log's end
+        self._step = 0  # how far the screen moved between the last two readings
+        self._newest: Anchor | None = None
+        self._caught_up: ClockReading | None = None  # the reading under which `_newest` was found
+        self._is_idle = False  # `_newest` was still the newest at this reading
         self._wall_epochs: bool | None = None
 
     async def shut_down(self) -> None:
         await self.client.close()
 
     async def read_clock(self) -> ClockReading:
-        screen = await self.client.screen()
-        zone, ntp, label = self._settings = await self.client.time_settings()
-        self._reading = ClockReading(screen, self._offset_now(zone, screen), ntp, label)
+        before, screen = self._reading, None
+        self._is_idle = before is not None and before is self._caught_up and await self.log.ends_with(self._newest)
+        if before and self._is_idle:
+            screen = await self.client.screen()
+            has_jumped = abs(screen - before.screen - self._step) > CLOCK_SLACK
+            if has_jumped or not 0 <= screen - self._settings_read < _SETTINGS_LAST:
+                screen = None
+        if screen is None:
+            self._settings = await self.client.time_settings()
+            screen = self._settings_read = await self.client.screen()  # last, so that it is fresh when it is judged
+        self._step = screen - before.screen if before else 0
+        self._reading = ClockReading(screen, self._offset_now(screen), self._settings.ntp, self._settings.label)
         return self._reading
 
-    def _offset_now(self, zone: RuleZone, screen: Wall) -> int:
+    def _offset_now(self, screen: Wall) -> int:
         """The terminal does not say which pass of autumn's repeated hour it is in, but the last reading does."""
+        zone, before = self._settings.zone, self._reading
         if zone.summer is None:
             return zone.standard
-        first, before = zone.instant(screen), self._reading
-        is_past = before is not None and instant_at(before.screen, before.offset or 0) > first + _SLACK
+        first = zone.instant(screen)
+        is_past = before is not None and instant_at(before.screen, before.offset or 0) > first + CLOCK_SLACK
         return zone.offset_at(first + HOUR if is_past and zone.wall(first + HOUR) == screen else first)
 
     async def set_clock(self, wall: Wall, offset: int | None, ntp: bool) -> None:
         await self.client.set_screen(wall)
 
     async def set_zone(self, zone: RuleZone) -> None:
+        self._caught_up = None
         await self.client.set_zone(zone)
 
     def _learn_scale(self, new: list[Row]) -> None:
         """Some firmware stamps the screen itself. A second time field shows that, and so does a fresh record."""
-        sample, before, now = self.log.sample, self._read_under, self._reading
+        sample, before, now = self.log.sample, self._caught_up, self._reading
         if sample and sample.real_utc is not None:
             self._wall_epochs = sample.real_utc != sample.time
         elif new and before and now and before.zone == now.zone and 0 <= now.screen - before.screen <= _LONGEST_WATCH:
-            watched = range(int(before.screen), int(now.screen) + _SLACK)
+            watched = range(int(before.screen) - _POLL_LENGTH, int(now.screen) + _POLL_LENGTH)
             as_screen, as_utc = (new[-1].time + shift in watched for shift in (0, now.offset or 0))
             if as_screen != as_utc:
                 self._wall_epochs = as_screen
@@ -73,8 +94,8 @@ class DahuaReader(Reader):
         key, zone = f"{row.number} {row.time}", self._settings.zone
         if not 0 <= row.time < _LAST_EPOCH:
             return Entry(key, row.user, None)
-        if row.real_utc not in (None, row.time):
-            screen, offset = Wall(row.time), row.time - (row.real_utc or 0)
+        if row.real_utc is not None and row.real_utc != row.time:
+            screen, offset = Wall(row.time), row.time - row.real_utc
         elif self._wall_epochs:
             screen, offset = Wall(row.time), zone.offset_at(zone.instant(Wall(row.time)))
         else:
@@ -83,18 +104,19 @@ class DahuaReader(Reader):
 
     async def _entries(self, rows: Iterable[Row]) -> list[Entry]:
         entries = [self._entry(row) for row in dict.fromkeys(rows) if self.is_punch(row)]
-        if entries and (await self.client.time_settings()).zone != self._settings.zone:
-            raise TerminalError("the zone changed while the log was read")
+        if entries and await self.client.time_settings() != self._settings:
+            self._caught_up = None
+            raise TerminalError("the zone or the time mode changed while the log was read")
         return entries
 
-    def _mark(self, anchor: Anchor | None) -> str:
-        self._read_under = self._reading
-        return f"{anchor.number} {anchor.time} {anchor.user} {bool(self._wall_epochs):d}" if anchor else START_OF_LOG
+    def _mark(self, newest: Anchor | None) -> str:
+        self._newest, self._caught_up = newest, self._reading
+        return f"{newest.number} {newest.time} {newest.user} {bool(self._wall_epochs):d}" if newest else START_OF_LOG
 
     async def end_mark(self) -> str:
         newest = await self.log.newest()
         self._learn_scale([])
-        return self._mark(newest and Anchor.of(newest))
+        return self._mark(Anchor.of(newest) if newest else None)
 
     async def after(self, mark: str) -> tuple[list[Entry], str]:
         anchor = None
@@ -103,6 +125,8 @@ class DahuaReader(Reader):
             anchor = Anchor(number, time, user)
             if self._wall_epochs is None:
                 self._wall_epochs = bool(wall_epochs)
+        if self._is_idle and anchor == self._newest:
+            return [], self._mark(anchor)
         rows, anchor = await self.log.after(anchor)
         self._learn_scale(rows)
         return await self._entries(rows), self._mark(anchor)

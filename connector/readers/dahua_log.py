@@ -54,6 +54,14 @@ class DahuaLog:
                 return page[0]
         raise TerminalError("the terminal counts records that doSeekFind does not find")
 
+    async def ends_with(self, anchor: Anchor | None) -> bool:
+        """One small request that can show that nothing is new. False only means that something may be."""
+        if anchor is None:
+            return not await self._seek(0, 1)
+        if self._first is None or anchor.number < self._first:
+            return False
+        return list(map(Anchor.of, await self._seek(anchor.number - self._first, 2))) == [anchor]
+
     async def _page_with(self, anchor: Anchor) -> list[Row] | None:
         """A page that holds the anchor; None if that record is gone."""
         for misses in range(_MISSES):
