@@ -1,1 +1,0 @@
-"""Runs scenarios as pytest tests."""
