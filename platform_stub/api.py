@@ -10,14 +10,17 @@ from pydantic import ValidationError
 from pydantic_core import to_json
 
 from ..network.http_server import BodyTooLarge, read_body
-from ..timebase.moments import format_wall, midnight
+from ..timebase.moments import midnight
+from ..wire import operator_api as operator
 from ..wire import platform_api as api
 from ..wire import signing
+from .errors import Invalid, NotFound
+from .views import Query, Views
 
 if TYPE_CHECKING:
     from .service import Platform
 
-Route = Callable[[bytes], Any]
+_LISTS = ("punches", "parked", "events", "days", "aside", "audit", "alerts", "employees", "mappings", "terminals")
 
 
 def _same(given: str, expected: str) -> bool:
@@ -27,13 +30,19 @@ def _same(given: str, expected: str) -> bool:
 class Api:
     def __init__(self, platform: "Platform") -> None:
         self._platform = platform
-        self._routes: dict[tuple[str, str], Route] = {
-            ("POST", api.PUNCHES): self._punches,
-            ("POST", api.TIMELOG): self._timelog,
-            ("POST", api.HEARTBEAT): self._heartbeat,
-            ("POST", api.PING): lambda body: {},
-            ("POST", "/api/commands"): lambda body: platform.site.order(api.Command.model_validate_json(body)),
-            ("GET", "/api/punches"): self._list_punches,
+        self._views = Views(platform)
+        self._posts: dict[str, Callable[[bytes], Any]] = {
+            api.PUNCHES: self._punches,
+            api.TIMELOG: self._timelog,
+            api.HEARTBEAT: self._heartbeat,
+            api.PING: lambda body: {},
+            "/api/commands": lambda body: platform.site.order(api.Command.model_validate_json(body)),
+            "/api/employees": self._employees,
+            "/api/mappings": self._mappings,
+            "/api/claims": self._claims,
+            "/api/events": lambda body: {
+                "result": platform.ingest.take_event(operator.Event.model_validate_json(body))
+            },
         }
 
     async def handle(self, request: web.BaseRequest) -> web.Response:
@@ -41,23 +50,36 @@ class Api:
             status, answer = self._answer(request, await read_body(request, api.BODY_LIMIT))
         except BodyTooLarge:
             status, answer = 413, api.Refusal(error="too-large", detail=f"the limit is {api.BODY_LIMIT} bytes")
-        headers = {"Date": signing.format_http_date(self._platform.clock.now()), "Content-Type": "application/json"}
-        return web.Response(status=status, body=to_json(answer), headers=headers)
+        if not isinstance(answer, web.Response):
+            answer = web.Response(status=status, body=to_json(answer), headers={"Content-Type": "application/json"})
+        answer.headers["Date"] = signing.format_http_date(self._platform.clock.now())
+        return answer
 
     def _answer(self, request: web.BaseRequest, body: bytes) -> tuple[int, Any]:
         if refusal := self._refusal(request, body):
             self._platform.traffic[f"refused-{refusal.error}"] += 1
             return 401, refusal
-        route = self._routes.get((request.method, request.path))
-        if route is None:
-            return 404, api.Refusal(error="not-found", detail=f"no {request.method} {request.path}")
         try:
-            return 200, route(body)
+            return 200, self._route(request, body)
+        except NotFound as error:
+            return 404, api.Refusal(error="not-found", detail=str(error))
+        except Invalid as error:
+            return 400, api.Refusal(error="invalid", detail=str(error))
         except ValidationError as error:
             first = error.errors()[0]
-            return 400, api.Refusal(error="invalid", detail=f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
+            place = ".".join(map(str, first["loc"])) or "body"
+            return 400, api.Refusal(error="invalid", detail=f"{place}: {first['msg']}"[:500])
         except sqlite3.Error as error:
             return 503, api.Refusal(error="unavailable", detail=f"nothing was stored: {error}")
+
+    def _route(self, request: web.BaseRequest, body: bytes) -> Any:
+        if request.method == "POST" and request.path in self._posts:
+            return self._posts[request.path](body)
+        name = request.path.removeprefix("/api/")
+        if request.method == "GET" and name in (*_LISTS, "health", "photo"):
+            view: Callable[[Query], Any] = getattr(self._views, name)
+            return {name: view(request.query)} if name in _LISTS else view(request.query)
+        raise NotFound(f"no {request.method} {request.path[:100]!a}")
 
     def _refusal(self, request: web.BaseRequest, body: bytes) -> api.Refusal | None:
         config, headers = self._platform.config, request.headers
@@ -90,6 +112,12 @@ class Api:
         self._platform.traffic["heartbeats"] += 1
         return orders
 
-    def _list_punches(self, body: bytes) -> dict[str, Any]:
-        rows = self._platform.stored()
-        return {"punches": [row._asdict() | {"time": format_wall(row.time)} for row in rows]}
+    def _employees(self, body: bytes) -> dict[str, int]:
+        employees = operator.Employees.model_validate_json(body).employees
+        return {"released": self._platform.directory.put_employees(employees)}
+
+    def _mappings(self, body: bytes) -> dict[str, int]:
+        return {"released": self._platform.directory.put_mappings(operator.Mappings.model_validate_json(body).mappings)}
+
+    def _claims(self, body: bytes) -> dict[str, int]:
+        return {"released": self._platform.directory.claim(operator.Claims.model_validate_json(body).terminals)}

@@ -7,7 +7,8 @@ from pydantic import Field
 
 from ..network.fields import AddressField
 from ..network.interface import LOOPBACK, Address
-from ..timebase.fields import ZoneField
+from ..timebase.fields import Duration, ZoneField
+from ..timebase.moments import MINUTE
 from ..wire.settings import AS_NUMBER, Settings
 
 
@@ -27,3 +28,7 @@ class PlatformConfig(Settings):
     """What the connector signs with."""
     token: str | None = Field(None, min_length=8, repr=False)
     """The bearer token of the operator's API. Without one, that API takes signed requests only."""
+    photo_limit: int = Field(256 << 10, ge=0)
+    """The largest photo that is kept, in bytes."""
+    offline_after: Duration = 15 * MINUTE
+    """How long the connector or a push terminal may be silent before the health view names it."""

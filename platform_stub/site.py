@@ -31,19 +31,19 @@ class Site:
         with self._database.transaction() as connection:
             # A terminal that is new in this heartbeat was added some time after the one before it.
             connection.executemany(
-                "INSERT INTO terminals (serial, added, watermark, error, clock_error)"
-                " VALUES (?, (SELECT coalesce(heartbeat, created) FROM site), ?, ?, ?) ON CONFLICT DO UPDATE"
-                " SET watermark = excluded.watermark, error = excluded.error, clock_error = excluded.clock_error",
-                [(each.serial, each.watermark, each.error, each.clock_error) for each in beat.terminals],
+                "INSERT INTO terminals (serial, added, watermark, error)"
+                " VALUES (?, (SELECT coalesce(heartbeat, created) FROM site), ?, ?) ON CONFLICT DO UPDATE"
+                " SET watermark = excluded.watermark, error = excluded.error, added = coalesce(added, excluded.added)",
+                [(each.serial, each.watermark, each.error) for each in beat.terminals],
             )
             connection.execute("UPDATE site SET heartbeat = ?", (int(float(self._clock.now())),))
             for number in beat.done:
-                connection.execute("UPDATE commands SET done = 1 WHERE id = ?", (number,))
+                # As text, since the number may be too large for SQLite.
+                connection.execute("UPDATE commands SET done = 1 WHERE id = ?", (str(number),))
             for notice in beat.notices:
                 self.alert(notice.code, notice.terminal, notice.text, once=f"{notice.id} {notice.text}")
-        return api.Orders(
-            commands=self.open_commands(), added=dict(self._database.query("SELECT serial, added FROM terminals"))
-        )
+        added = self._database.query("SELECT serial, added FROM terminals WHERE added IS NOT NULL")
+        return api.Orders(commands=self.open_commands(), added=dict(added))
 
     def order(self, command: api.Command) -> api.Command:
         command = command.model_copy(update={"issued": self._zone.wall(self._clock.now())})

@@ -37,7 +37,7 @@ class Sweep:
             return
         if heartbeat is None or now - heartbeat > UP_WITHIN:
             return
-        last = self._database.value("SELECT received FROM punches ORDER BY id DESC LIMIT 1")
+        last = self._database.value("SELECT received FROM punches WHERE +terminal IS NOT NULL ORDER BY id DESC LIMIT 1")
         if last is None or last < self._zone.instant(today + _WORK_STARTS):
             text = f"the connector is up but has sent no punch in the working hours of {date_of(wall)}"
             self._site.alert("silent-site", None, text, once=str(today))

@@ -2,8 +2,18 @@
 
 from typing import Literal
 
+from ..timebase.fields import WallField
+from ..wire.operator_api import Problem
 from ..wire.settings import Settings
 from .fields import BoundsField, Name, UserId
+
+
+class ExpectedDay(Settings):
+    """A day record."""
+
+    date: WallField
+    first: WallField
+    last: WallField
 
 
 class Expect(Settings):
@@ -24,6 +34,8 @@ class Expect(Settings):
     """Records that have crossed the wire from the terminal, repeats included."""
     queued: BoundsField | None = None
     """Records that wait in a push terminal."""
+    missed_keepalives: BoundsField | None = None
+    """Keepalives that a push terminal sent and got no answer to in time."""
     writes: BoundsField | None = None
     """Changes of any kind that the connector has made to the terminal."""
     clock_sets: BoundsField | None = None
@@ -45,6 +57,18 @@ class Expect(Settings):
     """Polled punches that reached the platform stamped over 24 h ahead."""
     import_days: BoundsField | None = None
     """The most calendar days that one historical import has covered."""
+    parked: BoundsField | None = None
+    """Punches that the platform holds for an unmapped user or an unclaimed terminal."""
+    set_aside: BoundsField | None = None
+    """Pushed records that the platform holds as never valid."""
+    photos: BoundsField | None = None
+    """Photos that the platform has stored."""
+    audited: BoundsField | None = None
+    """Enrolments and deletions in the platform's audit trail."""
+    health: list[Problem] | None = None
+    """All the kinds of problem that the platform's health view shows."""
+    days: list[ExpectedDay] | None = None
+    """All the day records, in order. With this, `user` is an employee's code."""
     reported: str | None = None
     """The code of an alert that the platform must hold."""
     not_reported: str | None = None

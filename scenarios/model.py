@@ -8,7 +8,8 @@ from ..timebase.fields import Delay, Duration, Shift, WallField, ZoneField
 from ..timebase.moments import DAY, MINUTE
 from ..wire.punches import Kind
 from ..wire.settings import AS_NUMBER, Settings
-from .fields import Ability, Name
+from .fields import Ability, Name, UserId
+from .people import EmployeeSpec
 from .steps import Step
 from .terminals import TerminalSpec
 from .workdays import Workdays
@@ -76,6 +77,10 @@ class Scenario(Settings):
     pc: Pc = Field(default_factory=Pc)
     connector: ReferenceOptions = Field(default_factory=ReferenceOptions)
     terminals: dict[Name, TerminalSpec] = Field(min_length=1)
+    employees: dict[UserId, EmployeeSpec] = {}
+    """By code. Any other user is an employee with no roster, whose code is the user's id."""
+    unmapped: list[UserId] = []
+    """Users who are no employee until a `map` step, so that their punches may stay parked."""
     workdays: list[Workdays] = []
     steps: list[Step] = []
     proves: list[Proof] = []

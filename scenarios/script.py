@@ -1,7 +1,9 @@
 """A scenario made ready to play on one kind: its terminals one by one, and its steps in order of time."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,6 +11,7 @@ from ..timebase.durations import format_duration, parse_duration
 from ..timebase.moments import Instant, parse_wall
 from ..wire.punches import Kind
 from ..wire.settings import unknown
+from .faults import Fault
 from .fields import PUNCH_LIMIT, TERMINAL_LIMIT
 from .model import Scenario
 from .profiles import Profile
@@ -54,6 +57,37 @@ class Script:
             raise ValueError(unknown("terminal", terminal, self.fleets))
         return self.fleets[terminal]
 
+    def wire_ids(self, user: str) -> list[str]:
+        """A user's id as written, and in every form that a terminal here gives it."""
+        ids = [user]
+        for fleet in self.fleets.values():
+            with suppress(ValueError):
+                ids.append(fleet[0].wire_user(user))
+        return list(dict.fromkeys(ids))
+
+    @cached_property
+    def employee_of(self) -> dict[str, str | None]:
+        """Who a user id on the wire truly is at the start, for those that the scenario declares. None is nobody."""
+        declared: list[tuple[tuple[str, ...], str, str | None]] = [
+            (("employees", code), user, code)
+            for code, spec in self.scenario.employees.items()
+            for user in [*spec.mapped, *spec.punches_as] or [code]
+        ]
+        declared += [(("unmapped",), user, None) for user in self.scenario.unmapped]
+        owners: dict[str, str | None] = {}
+        for place, user, code in declared:
+            for id in self.wire_ids(user):
+                if owners.setdefault(id, code) != code:
+                    raise Mistake(place, f"the user {id!r} is already the employee {owners[id]!r}")
+        return owners
+
+    def users(self) -> set[str]:
+        """Everyone who is on a terminal at the start, or punches later."""
+        histories = {id(unit.history): unit.history for unit in self.units.values()}  # a fleet shares one
+        users = {punch.user for history in histories.values() for punch in history}
+        users.update(fleet[0].wire_user(user) for fleet in self.fleets.values() for user in fleet[0].spec.users)
+        return users.union(cue.value.user for cue in self.cues if cue.action == "punch")
+
     def _count_punches(self, more: int) -> None:
         self._punches += more
         if self._punches > PUNCH_LIMIT:
@@ -81,6 +115,8 @@ class Script:
         else:
             run = [(at, getattr(value, "user", None) or "")]
         for unit in units:
+            if isinstance(value, Fault):
+                value.check_against(unit)
             with mistakes_at("user"):
                 ids = {user: {"user": unit.wire_user(user)} if user else {} for _, user in run}
             values = {user: value.model_copy(update={key: unit.name} | update) for user, update in ids.items()}
@@ -146,6 +182,7 @@ def build_script(
                     raise ValueError(f"another terminal has the name {unit.name!r} or the serial {unit.serial!r}")
                 script.units[unit.name] = unit
                 serials.add(unit.serial)
+    _ = script.employee_of  # refuses a user who is declared twice
     script._add_steps()
     script._add_workdays()
     script.cues.sort(key=lambda cue: cue.at)

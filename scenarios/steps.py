@@ -12,7 +12,7 @@ from ..timebase.moments import parse_wall
 from ..wire.punches import Direction, Method
 from ..wire.settings import Settings
 from .expectations import Expect
-from .faults import Crash
+from .faults import Crash, Fault
 from .fields import Count, Name, UserId
 
 
@@ -133,6 +133,21 @@ class SetPc(Settings):
     """The PC's clock minus true time."""
 
 
+class Map(Settings):
+    """An operator says which employee a user is."""
+
+    user: UserId
+    employee: UserId | None = None
+    """The employee's code, by default the user's id. An employee who is missing is added."""
+
+
+class PhonePunch(Settings):
+    """Someone punches on a phone, straight to the platform."""
+
+    employee: UserId
+    direction: Direction = "none"
+
+
 class Happening(Settings):
     """Exactly one of these."""
 
@@ -151,7 +166,12 @@ class Happening(Settings):
     upgrade: Literal["connector"] | None = None
     """The reference connector is restarted with the fixes that `before_upgrade` left out."""
     crash: Crash | None = None
+    fault: Fault | None = None
     command: Command | None = None
+    map: Map | None = None
+    claim: AtTerminal | None = None
+    """An operator claims a terminal on the platform."""
+    phone_punch: PhonePunch | None = None
     set_pc: SetPc | None = None
     expect: Expect | None = None
 

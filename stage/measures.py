@@ -1,12 +1,12 @@
 """Takes the measures that a scenario's expectations name."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 from ..scenarios.expectations import Expect
 from ..scenarios.fields import Ability, Bounds
 from ..timebase.durations import format_duration
-from ..timebase.moments import format_wall
+from ..timebase.moments import Wall, date_of, format_wall
 from .history import Observation
 from .stage import Stage
 from .station import Station
@@ -18,6 +18,7 @@ class Measure(NamedTuple):
     take: Callable[[Stage, Expect], Value]
     needs: Ability | None = None
     is_duration: bool = False
+    as_taken: Callable[[Any], object] = lambda wanted: wanted  # puts what is expected in the form that `take` returns
 
 
 def _stations(stage: Stage, expect: Expect) -> list[Station]:
@@ -47,6 +48,31 @@ def _alerts(stage: Stage, expect: Expect) -> set[str]:
     return {alert.code for alert in stage.platform.service.site.alerts() if alert.terminal in serials}
 
 
+def _held(rows: str) -> Measure:
+    """Counts rows of the platform's database, which have a `terminal` and a `user`."""
+
+    def take(stage: Stage, expect: Expect) -> int:
+        serials = {station.unit.serial for station in _stations(stage, expect)}
+        users = stage.script.wire_ids(expect.user) if expect.user else None
+        held = stage.platform.desk.database.query(f"SELECT terminal, user FROM {rows}")
+        return sum(terminal in serials and (users is None or user in users) for terminal, user in held)
+
+    return Measure(take, "platform-api")
+
+
+def _problems(codes: Iterable[str]) -> str:
+    return ", ".join(sorted(set(codes))) or "no problem"
+
+
+def _health(stage: Stage, expect: Expect) -> str:
+    serials = {None, *(station.unit.serial for station in _stations(stage, expect))}
+    return _problems(each.code for each in stage.platform.desk.health.problems() if each.terminal in serials)
+
+
+def _spell_days(days: Iterable[tuple[object, Wall, Wall]]) -> str:
+    return "; ".join(f"{date} from {format_wall(first)} to {format_wall(last)}" for date, first, last in days) or "none"
+
+
 def _inside(name: str, *, is_duration: bool = True) -> Measure:
     def take(stage: Stage, expect: Expect) -> float | None:
         values = [
@@ -63,6 +89,7 @@ MEASURES: dict[str, Measure] = {
     "transfers": Measure(_total(lambda station: station.facts.transfers)),
     "records_sent": Measure(_total(lambda station: station.facts.records_sent)),
     "queued": Measure(_total(lambda station: station.simulator.queued())),
+    "missed_keepalives": Measure(_total(lambda station: station.simulator.missed_keepalives())),
     "writes": Measure(_writes),
     "clock_sets": Measure(lambda stage, expect: _writes(stage, expect, "clock")),
     "screen_error": Measure(
@@ -77,6 +104,16 @@ MEASURES: dict[str, Measure] = {
     "refused_times": Measure(_traffic("refused-timestamp"), "platform-api"),
     "future_sent": Measure(_traffic("punch-future"), "platform-api"),
     "import_days": Measure(_traffic("import-days"), "platform-api"),
+    "parked": _held("punches WHERE employee IS NULL"),
+    "set_aside": _held("records WHERE shelf = 'aside'"),
+    "photos": _held("punches JOIN photos ON punch = id WHERE picture IS NOT NULL"),
+    "audited": _held("records WHERE shelf = 'audit' AND (action LIKE 'enrol%' OR action LIKE 'delete%')"),
+    "health": Measure(_health, "platform-api", as_taken=_problems),
+    "days": Measure(
+        lambda stage, expect: _spell_days(day[1:] for day in stage.platform.days(expect.user)),
+        "platform-api",
+        as_taken=lambda days: _spell_days((date_of(day.date), day.first, day.last) for day in days),
+    ),
     "reported": Measure(_alerts, "reference"),
     "not_reported": Measure(_alerts, "reference"),
     "watermark_lead": _inside("watermark_lead"),
@@ -112,7 +149,7 @@ async def observe(stage: Stage, expect: Expect) -> None:
         measure = MEASURES[name]
         if measure.needs == "reference" and "reference" not in stage.abilities:
             continue
-        seen = measure.take(stage, expect)
+        seen, wanted = measure.take(stage, expect), measure.as_taken(wanted)
         where = f" on {expect.terminal}" if expect.terminal else ""
         detail = (
             f"at {format_wall(stage.history.zone.wall(now))}{where}, {name.replace('_', ' ')}: expected {wanted},"

@@ -9,6 +9,7 @@ from ..scenarios.script import Cue
 from ..timebase.moments import DAY, HOUR
 from ..wire import platform_api
 from . import measures
+from .faults.armed import arm_fault
 from .stage import Stage
 from .station import Station
 
@@ -26,6 +27,7 @@ def _punch(stage: Stage, step: steps.Punch) -> None:
     if not station.terminal.enabled:
         station.facts.turned_away += 1
         return
+    stage.platform.meet([step.user])
     record = station.terminal.new_record()
     record.user, record.direction, record.method, record.photo = step.user, step.direction, step.method, step.photo
     station.write(record, stage.world.now())
@@ -37,6 +39,11 @@ def _noise(stage: Stage, step: steps.Noise) -> None:
         record = station.terminal.new_record()
         record.event, record.user = step.kind, step.user or ("1" if step.kind == "garbled" else "")
         station.write(record, stage.world.now())
+
+
+def _enrol(stage: Stage, step: steps.Administer) -> None:
+    stage.platform.meet([step.user])
+    _at(stage, step).simulator.administer("enrol", step.user)
 
 
 def _set_clock(stage: Stage, step: steps.SetClock) -> None:
@@ -117,7 +124,7 @@ def _command(stage: Stage, step: steps.Command) -> None:
         reach = min(command.seconds or _DEFAULT_REWIND, _LONGEST_REWIND)
     if reach:
         station.ask_for_history(stage.history.zone.wall(stage.world.now()) - reach)
-    stage.platform.service.site.order(command)
+    stage.platform.desk.site.order(command)
 
 
 def _set_pc(stage: Stage, step: steps.SetPc) -> None:
@@ -129,7 +136,7 @@ def _set_pc(stage: Stage, step: steps.SetPc) -> None:
 PLAYS: dict[str, Callable[[Stage, Any], Awaitable[None] | None]] = {
     "punch": _punch,
     "noise": _noise,
-    "enrol": lambda stage, step: _at(stage, step).simulator.administer("enrol", step.user),
+    "enrol": _enrol,
     "delete_user": lambda stage, step: _at(stage, step).simulator.administer("delete", step.user),
     "set_clock": _set_clock,
     "set_zone": _set_zone,
@@ -140,7 +147,11 @@ PLAYS: dict[str, Callable[[Stage, Any], Awaitable[None] | None]] = {
     "restart": lambda stage, name: stage.take_down(name, "restart", 0),
     "upgrade": _upgrade,
     "crash": _crash,
+    "fault": lambda stage, step: arm_fault(stage, step, _punch),
     "command": _command,
+    "map": lambda stage, step: stage.platform.map(step),
+    "claim": lambda stage, step: stage.platform.claim(_at(stage, step).unit),
+    "phone_punch": lambda stage, step: stage.platform.punch_from_phone(step),
     "set_pc": _set_pc,
     "expect": measures.observe,
 }

@@ -1,0 +1,1 @@
+"""The rules that sort one person's punches into working days. Free of I/O."""
