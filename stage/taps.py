@@ -21,6 +21,7 @@ _UDP_CLIENTS_FOLLOWED = 64
 class StreamTap(asyncio.Protocol, asyncio.Transport):
     """A protocol to the real transport, and a transport to the owner's protocol."""
 
+    # An aiohttp client protocol is an empty queue and so false: `_inner` is compared with None.
     __slots__ = ("_accept", "_conversation", "_dialled", "_inner", "_link", "_outer", "was_attached")
 
     def __init__(self, link: "Link", accept: StreamFactory, dialled: bool = False) -> None:
@@ -52,7 +53,7 @@ class StreamTap(asyncio.Protocol, asyncio.Transport):
 
     def _detach(self, error: Exception | None) -> None:
         inner, self._inner = self._inner, None
-        if inner:
+        if inner is not None:
             asyncio.get_running_loop().call_soon(inner.connection_lost, error)
 
     def sever(self) -> None:
@@ -70,16 +71,16 @@ class StreamTap(asyncio.Protocol, asyncio.Transport):
         self._outer.abort()
 
     def _to_owner(self, data: bytes) -> None:
-        if self._inner:
+        if self._inner is not None:
             self._inner.data_received(data)
 
     def _to_peer(self, data: bytes) -> None:
-        if self._inner and not self._outer.is_closing():
+        if self._inner is not None and not self._outer.is_closing():
             self._link.capture(False, data)
             self._outer.write(data)
 
     def data_received(self, data: bytes) -> None:
-        if inner := self._inner:
+        if (inner := self._inner) is not None:
             link = self._link
             if link.frames_wanted or link.log.keeps_all:
                 link.capture(True, data)
@@ -91,7 +92,7 @@ class StreamTap(asyncio.Protocol, asyncio.Transport):
                 inner.data_received(data)
 
     def _pass_eof(self) -> bool | None:
-        return self._inner.eof_received() if self._inner else None
+        return None if self._inner is None else self._inner.eof_received()
 
     def eof_received(self) -> bool | None:
         if conversation := self._conversation:
@@ -106,19 +107,19 @@ class StreamTap(asyncio.Protocol, asyncio.Transport):
             return
         self._link.taps.pop(self, None)
         inner, self._inner = self._inner, None
-        if inner:
+        if inner is not None:
             inner.connection_lost(exc)
 
     def pause_writing(self) -> None:
-        if self._inner:
+        if self._inner is not None:
             self._inner.pause_writing()
 
     def resume_writing(self) -> None:
-        if self._inner:
+        if self._inner is not None:
             self._inner.resume_writing()
 
     def write(self, data: Any) -> None:
-        if self._inner and not self._outer.is_closing():
+        if self._inner is not None and not self._outer.is_closing():
             if self._conversation:
                 self._conversation.from_owner(bytes(data))
                 return
@@ -132,7 +133,7 @@ class StreamTap(asyncio.Protocol, asyncio.Transport):
 
     def close(self) -> None:
         conversation = self._conversation
-        if not self._inner:
+        if self._inner is None:
             return
         if conversation is None:
             self._outer.close()
