@@ -66,7 +66,9 @@ def judge(script: Script, target: Target, history: History, *, strict: bool = Fa
         result.verdict, result.reason = "error", mask("; ".join(troubles))
     else:
         result.checks = run_checks(ledger, target.abilities_in(script), sees_back_end=target.sees_back_end)
-        if any(not check.ok and (strict or check.level == "MUST") for check in result.checks):
+        if history.unfired:
+            result.verdict, result.reason = "error", "; ".join(f"{fault} never happened" for fault in history.unfired)
+        elif any(not check.ok and (strict or check.level == "MUST") for check in result.checks):
             result.verdict, result.diagnoses = "failed", diagnose(ledger)
         elif _is_empty_pass(script, ledger):
             result.verdict = "error"

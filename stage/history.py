@@ -132,6 +132,7 @@ class History:
     samples: list[Sample] = field(default_factory=list)
     frames: list[Frame] = field(default_factory=list)
     troubles: list[str] = field(default_factory=list)  # why no verdict can be given
+    unfired: list[str] = field(default_factory=list)  # faults that were armed and never happened
     notes: list[str] = field(default_factory=list)
     logs: dict[str, str] = field(default_factory=dict)  # the target's last output, by name
     secrets: set[str] = field(default_factory=set)  # to be masked in reports

@@ -134,6 +134,10 @@ class Stage:
             end()
         for daemon in filter(None, (self.platform, self.connector)):
             daemon.disarm_crash()
+        for name in ("platform", *self.stations):
+            self.link(name).disarm()
+        self.history.unfired += self.unfired.values()
+        self.unfired.clear()
 
     def sample(self) -> None:
         """Notes how far each clock is from the truth, for the timeline."""

@@ -41,6 +41,7 @@ class Station(Witness):
         for user, name in spec.users.items():
             terminal.enrol(unit.wire_user(user), name)
         self.simulator = kind(terminal, unit.firmware, self.link)
+        self.facts.capacity = log.capacity  # which a firmware switch may have changed
         if spec.capacity and "evict" not in unit.firmware.model_fields_set:
             log.evict = 1
         for punch in unit.history:

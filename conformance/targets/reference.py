@@ -15,12 +15,21 @@ from ...scenarios.script import Script
 from ...stage.crashes import MortalDatabase
 from ...stage.daemons import ConnectorUnderTest
 from ...stage.history import History, Row
+from ...stage.link import Link
 from ...stage.performance import Progress, perform
 from ...stage.stage import Stage
+from ...stage.wire_log import WireLog
 from ...stage.worlds import World, run_virtual
 from ...wire.punches import Kind
 from ..reverts import parts_without
 from .target import Target
+
+
+def _may_crash(script: Script) -> bool:
+    return any(
+        (action == "crash" and value.of == "connector") or (action == "fault" and value.do == "crash_connector")
+        for _, action, value in script.cues
+    )
 
 
 class ReferenceConnector(ConnectorUnderTest):
@@ -29,7 +38,9 @@ class ReferenceConnector(ConnectorUnderTest):
         self._reverted = reverted
         self._until_upgrade = stage.script.scenario.connector.before_upgrade
         self._connection = connect(None, spool.SCHEMA)
-        self._database = MortalDatabase(self._connection)
+        # A cable of its own lets a crash silence it at once. That costs time, so it has one only if it may crash.
+        self._link = Link("connector", stage.world, WireLog(), repr) if _may_crash(stage.script) else None
+        self._database = MortalDatabase(self._connection, self._link)
         self._running: Connector | None = None
         self.config = self._configure()
         for unit in stage.script.units.values():
@@ -50,7 +61,9 @@ class ReferenceConnector(ConnectorUnderTest):
 
     async def start(self) -> None:
         stage, parts = self._stage, parts_without([*self._reverted, *self._until_upgrade])
-        self._running = parts(Connector)(self.config, stage.pc, stage.world.network, self._database, parts)
+        self._running = parts(Connector)(
+            self.config, stage.pc, self._link or stage.world.network, self._database, parts
+        )
         listening = await self._running.start()
         self.config = self.config.model_copy(update={"listen": listening})
         stage.point_pushers(listening)
@@ -59,8 +72,10 @@ class ReferenceConnector(ConnectorUnderTest):
         running, self._running = self._running, None
         if running:
             await running.stop()
-        if self._database.is_dead:
-            self._database = MortalDatabase(self._connection)
+        self._database = self._database.next_life()
+
+    def kill(self) -> bool:
+        return self._running is not None and self._database.kill()
 
     def upgrade(self) -> None:
         self._until_upgrade = []

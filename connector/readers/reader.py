@@ -56,7 +56,7 @@ class Reader(ABC):
     """
 
     sets_clock: ClassVar[bool] = False
-    stamps_instants: ClassVar[bool] = False  # the log holds instants, so `screen` came from the present zone
+    stamps_instants: bool = False  # the log holds instants, so `screen` came from the present zone
 
     def __init__(self, terminal: TerminalConfig, network: Network, timeout: float, parts: Parts) -> None:
         self.terminal = terminal

@@ -57,7 +57,7 @@ class ProgressLine:
     """On a terminal, a line that is rewritten. In a log, a new line now and then."""
 
     def __init__(self, label: str) -> None:
-        self._label = label
+        self.label = label
         self._is_terminal = sys.stderr.isatty()
         self._gap = 0.2 if self._is_terminal else 5
         self._shown_at = time.monotonic()
@@ -65,7 +65,7 @@ class ProgressLine:
     def __call__(self, share: float) -> None:
         if time.monotonic() - self._shown_at >= self._gap:
             self._shown_at = time.monotonic()
-            text = f"{self._label}: {share:.0%}"
+            text = f"{self.label}: {share:.0%}"
             click.echo(f"\r\033[K{text}" if self._is_terminal else text, err=True, nl=not self._is_terminal)
 
     def clear(self) -> None:

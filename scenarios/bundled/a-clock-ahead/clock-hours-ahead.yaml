@@ -4,7 +4,7 @@ tags: [clock]
 zone: Asia/Kathmandu
 start: 2026-10-29 11:00
 duration: 1h
-kinds: [zkteco]
+kinds: [zkteco, hikvision, dahua]
 terminals:
   gate: {}
 steps:

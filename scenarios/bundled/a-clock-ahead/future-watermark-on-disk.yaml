@@ -4,7 +4,7 @@ tags: [clock]
 zone: Asia/Kathmandu
 start: 2026-10-29 11:00
 duration: 20m
-kinds: [zkteco]
+kinds: [zkteco, hikvision, dahua]
 terminals:
   gate:
     watermark: 2027-10-11 11:05

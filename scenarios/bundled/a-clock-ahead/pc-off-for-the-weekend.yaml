@@ -4,7 +4,7 @@ tags: [outage]
 zone: Asia/Kathmandu
 start: 2026-10-30 17:00
 duration: 64h
-kinds: [zkteco]
+kinds: [zkteco, hikvision, dahua]
 terminals:
   gate: {}
 steps:

@@ -6,7 +6,7 @@ tags: [clock, platform]
 zone: Asia/Kathmandu
 start: 2026-10-29 11:05
 duration: 90m
-kinds: [zkteco]
+kinds: [zkteco, hikvision, dahua]
 connector:
   before_upgrade: [original-connector]
 terminals:

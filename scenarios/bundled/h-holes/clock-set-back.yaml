@@ -3,7 +3,7 @@ tags: [clock]
 zone: Asia/Kathmandu
 start: 2026-10-29 11:00
 duration: 50m
-kinds: [zkteco]
+kinds: [zkteco, hikvision, dahua]
 terminals:
   gate: {}
 steps:

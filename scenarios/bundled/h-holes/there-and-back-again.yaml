@@ -4,7 +4,7 @@ tags: [clock, order]
 zone: Asia/Kathmandu
 start: 2026-10-29 11:00
 duration: 70m
-kinds: [zkteco]
+kinds: [zkteco, hikvision, dahua]
 terminals:
   gate: {}
 steps:

@@ -3,7 +3,7 @@ tags: [outage]
 zone: Asia/Kathmandu
 start: 2026-10-29 11:00
 duration: 40m
-kinds: [zkteco]
+kinds: [zkteco, hikvision, dahua]
 terminals:
   gate:
     older: {punches: 20, every: 1h}

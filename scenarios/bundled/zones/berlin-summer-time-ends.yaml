@@ -3,7 +3,7 @@ tags: [zone, clock]
 zone: Europe/Berlin
 start: 2026-10-25 02:30
 duration: 1h
-kinds: [zkteco]
+kinds: [zkteco, hikvision, dahua]
 terminals:
   gate: {}
 steps:

@@ -3,7 +3,7 @@ tags: [zone, clock]
 zone: Australia/Lord_Howe
 start: 2027-04-04 01:30
 duration: 1h
-kinds: [zkteco]
+kinds: [zkteco, hikvision, dahua]
 terminals:
   gate: {}
 steps:

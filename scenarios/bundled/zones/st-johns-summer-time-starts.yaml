@@ -3,7 +3,7 @@ tags: [zone, clock]
 zone: America/St_Johns
 start: 2027-03-14 01:30
 duration: 1h
-kinds: [zkteco]
+kinds: [zkteco, hikvision, dahua]
 terminals:
   gate:
     clock: {skew: -3m}

@@ -1,0 +1,1 @@
+"""Generates scenarios, and shrinks one that fails."""
