@@ -1,4 +1,4 @@
-"""Whose punch is this? Employees, mappings and claimed terminals, and the replay of what was parked for lack of them."""
+"""Employees, mappings and claimed terminals, and the replay of punches that were parked for lack of them."""
 
 from collections.abc import Collection, Iterable
 

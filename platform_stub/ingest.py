@@ -168,7 +168,8 @@ class Ingest:
         if employee:
             self._touched.append((employee, time))
         inserted = self.database.write(
-            "INSERT INTO punches (employee, time, direction, source, offset, received, terminal, user, polled, trans_id)"
+            "INSERT INTO punches"
+            " (employee, time, direction, source, offset, received, terminal, user, polled, trans_id)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             *(employee, time, direction, source, offset, self.clock.now(), *origin),
         )
@@ -198,7 +199,8 @@ class Ingest:
         """Keeps a record that is no attendance, once. False if it was there already."""
         texts = (log.terminal, log.trans_id or NO_ID, log.time, log.user, log.event, log.action, log.admin)
         inserted = self.database.write(
-            "INSERT OR IGNORE INTO records (shelf, terminal, trans_id, time, user, event, action, admin, reason, received)"
+            "INSERT OR IGNORE INTO records"
+            " (shelf, terminal, trans_id, time, user, event, action, admin, reason, received)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             *(shelf, *(text[: 8 * _TEXT_LIMIT] for text in texts), reason, self.clock.now()),
         )

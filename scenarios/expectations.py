@@ -11,6 +11,8 @@ from .fields import BoundsField, Name, UserId
 class ExpectedDay(Settings):
     """A day record."""
 
+    user: UserId
+    """The employee's code."""
     date: WallField
     first: WallField
     last: WallField
@@ -68,7 +70,7 @@ class Expect(Settings):
     health: list[Problem] | None = None
     """All the kinds of problem that the platform's health view shows."""
     days: list[ExpectedDay] | None = None
-    """All the day records, in order. With this, `user` is an employee's code."""
+    """All the day records. With this, `user` is an employee's code."""
     reported: str | None = None
     """The code of an alert that the platform must hold."""
     not_reported: str | None = None

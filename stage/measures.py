@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from ..scenarios.expectations import Expect
 from ..scenarios.fields import Ability, Bounds
 from ..timebase.durations import format_duration
-from ..timebase.moments import Wall, date_of, format_wall
-from .history import Observation
+from ..timebase.moments import date_of, format_wall
+from .history import Day, Observation
 from .stage import Stage
 from .station import Station
 
@@ -69,8 +69,9 @@ def _health(stage: Stage, expect: Expect) -> str:
     return _problems(each.code for each in stage.platform.desk.health.problems() if each.terminal in serials)
 
 
-def _spell_days(days: Iterable[tuple[object, Wall, Wall]]) -> str:
-    return "; ".join(f"{date} from {format_wall(first)} to {format_wall(last)}" for date, first, last in days) or "none"
+def _spell_days(days: Iterable[Day]) -> str:
+    spelt = (f"{user} on {date} from {format_wall(first)} to {format_wall(last)}" for user, date, first, last in days)
+    return "; ".join(sorted(spelt)) or "none"
 
 
 def _inside(name: str, *, is_duration: bool = True) -> Measure:
@@ -110,9 +111,9 @@ MEASURES: dict[str, Measure] = {
     "audited": _held("records WHERE shelf = 'audit' AND (action LIKE 'enrol%' OR action LIKE 'delete%')"),
     "health": Measure(_health, "platform-api", as_taken=_problems),
     "days": Measure(
-        lambda stage, expect: _spell_days(day[1:] for day in stage.platform.days(expect.user)),
+        lambda stage, expect: _spell_days(stage.platform.days(expect.user)),
         "platform-api",
-        as_taken=lambda days: _spell_days((date_of(day.date), day.first, day.last) for day in days),
+        as_taken=lambda days: _spell_days(Day(day.user, str(date_of(day.date)), day.first, day.last) for day in days),
     ),
     "reported": Measure(_alerts, "reference"),
     "not_reported": Measure(_alerts, "reference"),
