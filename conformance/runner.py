@@ -55,6 +55,9 @@ def run_job(job: Job, progress: Progress | None = None) -> ScenarioResult:
     else:
         result = run_script(job.script, job.target, job.strict, progress)
     result.about = job.script.scenario.about.strip()
+    if result.checks:  # a rule whose check was left out for this target has not been tested
+        tested = {proof.fix for proof in job.script.scenario.proves if result.check(proof.fails)}
+        result.rules = [rule for rule in result.rules if rule in tested]
     if result.verdict != "skipped":
         result.notes += job.notes
     elif job.is_required:

@@ -24,14 +24,14 @@ class BadSelection(InvalidFile):
     """The options do not go together, or leave nothing to play."""
 
 
-def choose_target(path: Path | None, reverted: Collection[str]) -> Target:
+def choose_target(path: Path | None, reverted: Collection[str], named: Collection[str]) -> Target:
     if path is None:
         return ReferenceTarget(reverted)
     if reverted:
         raise BadSelection("fixes can be reverted only in the reference connector, not in a target")
     from .targets.outside import load_target
 
-    return load_target(path)
+    return load_target(path, named)
 
 
 @dataclass

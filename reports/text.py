@@ -53,7 +53,7 @@ def first_fault(result: ScenarioResult) -> str:
 def headline(result: ScenarioResult) -> str:
     summary = result.reason if result.verdict == "skipped" else fates_text(result)
     if result.known_failure is not None:
-        summary += f"; accepted: {result.known_failure}"
+        summary = f"{summary} ({result.known_failure})".lstrip()
     verdict = style(f"{result.standing:<7}", fg=_COLOURS[result.standing], bold=result.standing != "passed")
     return f"{verdict} {printable(result.name)}" + f"  {style(printable(summary), dim=True)}" * bool(summary)
 
@@ -86,4 +86,6 @@ def summary_text(run: RunResult, seconds: float, written: Sequence[Path] = ()) -
         lines.append(f"Reports: {', '.join(map(str, written))}")
     if counts.keys() == {"skipped"}:
         lines.append("Every scenario was skipped, so there is no verdict.")
+    if run.complaints:
+        parts.append(style(f"{len(run.complaints)} complaint{'s' * (len(run.complaints) > 1)}", fg="red"))
     return "\n".join([*lines, f"{', '.join(parts) or 'nothing was run'} in {seconds:.1f} s"])

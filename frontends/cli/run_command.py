@@ -1,6 +1,8 @@
 import signal
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import get_args
 
@@ -51,12 +53,13 @@ def command(
     if write_known_failures and not known_failures:
         raise BadInput("--write-known-failures needs --known-failures FILE")
     twin = None if firmware is None else Twin.load(firmware)
-    suite = Suite(choose_target(target, revert), twin, strict, require)
+    suite = Suite(choose_target(target, revert, names), twin, strict, require)
     planned = suite.jobs(names, tags, kinds)
     known = known_failures and KnownFailuresFile(known_failures, strict=strict, may_be_new=write_known_failures)
     _check_outputs([*(report_paths(out) if out else []), *([known.path] if known and write_known_failures else [])])
 
-    results = _play(planned, jobs, known)
+    with _interrupted_by_sigterm():
+        results = _play(planned, jobs, known)
     run = RunResult(
         results, suite.target.name, revert, twin.notes if twin else [], rules=RULES, firmware=firmware or ""
     )
@@ -75,8 +78,17 @@ def _check_outputs(paths: list[Path]) -> None:
             raise BadInput(f"cannot write {path}: {error.strerror}") from None
 
 
+@contextmanager
+def _interrupted_by_sigterm() -> Iterator[None]:
+    """A cancelled CI job must end its targets too."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
 def _play(planned: list[Job], processes: int | None, known: KnownFailuresFile | None) -> list[ScenarioResult]:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # a cancelled CI job must end its targets too
     progress = ProgressLine("Playing")
     results = {}
     for index, result in run_jobs(planned, processes, progress):

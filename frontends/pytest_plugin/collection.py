@@ -27,7 +27,7 @@ class Plan:
         self.names: list[str] = option.punchbench
         self.reverted = [fix.strip() for each in option.punchbench_revert for fix in each.split(",") if fix.strip()]
         expand(self.reverted)
-        target = choose_target(option.punchbench_target, self.reverted)
+        target = choose_target(option.punchbench_target, self.reverted, self.names)
         twin = None if option.punchbench_firmware is None else Twin.load(option.punchbench_firmware)
         self.suite = Suite(target, twin, option.punchbench_strict, option.punchbench_require)
         if not self.names and (option.punchbench_tag or option.punchbench_kind):
@@ -54,7 +54,7 @@ class _Test(pytest.Function):
     """A function, since that is what Allure and other plugins know how to describe."""
 
     def reportinfo(self) -> tuple[Any, int, str]:
-        return self.path, 0, self.name
+        return self.path, 0, f"scenario {self.name}"
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException]) -> Any:  # type: ignore[override]
         is_ours = isinstance(excinfo.value, NoVerdict | pytest.fail.Exception)

@@ -3,17 +3,17 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import cycle, groupby
 from typing import NamedTuple, get_args
 
 from ...timebase.durations import spell_duration
 from ...timebase.moments import DAY, HOUR, MINUTE, parse_wall, to_datetime
 from ..model import Fate, ScenarioResult
 
-_COLUMNS = 250  # marks that fall in one column are drawn once, which bounds the page's size
+_COLUMNS = 500  # marks that fall in one column are drawn once, which bounds the page's size
 _PAST_WIDTH = 4  # the strip on the left for punches from before the start
 _LINEAR_WITHIN = 10  # seconds; beyond it the scale of errors is logarithmic
-_LEVELS = {MINUTE: "1 min", HOUR: "1 h", DAY: "1 day", 30 * DAY: "30 days", 365 * DAY: "1 year", 36500 * DAY: "100 y"}
+_LEVELS = {MINUTE: "1 min", HOUR: "1 h", DAY: "1 day", 30 * DAY: "30 days", 365 * DAY: "1 year", 3650 * DAY: "10 years"}
 _STEPS = [
     *(count * MINUTE for count in (1, 2, 5, 10, 15, 30)),
     *(count * HOUR for count in (1, 2, 3, 6, 12)),
@@ -46,6 +46,10 @@ def _stretch(error: float) -> float:
     return math.copysign(math.log1p(abs(error) / _LINEAR_WITHIN), error)
 
 
+def _level_above(error: float) -> float:
+    return next((size for size in _LEVELS if size >= error), error)
+
+
 def _signed(error: float) -> str:
     return f"{spell_duration(error)} {'ahead' if error > 0 else 'behind'}" if round(error) else "right"
 
@@ -55,7 +59,7 @@ class Timeline:
         self._result = result
         self.start = _PAST_WIDTH if any(punch.at < 0 for punch in result.punches) else 0
         errors = [error for series in result.series for _, error in series.points]
-        self._lowest, self._highest = min([-MINUTE, *errors]), max([MINUTE, *errors])
+        self._lowest, self._highest = -_level_above(-min([0, *errors])), _level_above(max([0, *errors]))
 
     def x(self, at: float) -> float:
         if at < 0:
@@ -67,9 +71,9 @@ class Timeline:
         return round(7 + 86 * (top - _stretch(error)) / (top - bottom), 1)
 
     def levels(self) -> list[Mark]:
-        """Labels for the errors' axis, from zero outwards, without those that would touch."""
+        """Labels for the errors' axis, from the largest inwards, without those that would touch."""
         marks = [Mark(self._y(0), "right")]
-        for size, label in _LEVELS.items():
+        for size, label in reversed(_LEVELS.items()):
             for error, sign in ((size, "+"), (-size, "\N{MINUS SIGN}")):
                 if self._lowest <= error <= self._highest and all(abs(self._y(error) - m.place) > 7 for m in marks):
                     marks.append(Mark(self._y(error), sign + label))
@@ -87,7 +91,7 @@ class Timeline:
         kept: list[tuple[float, float]] = []
         for x, column in groupby(points, lambda point: self.x(point[0])):
             ys = [self._y(error) for _, error in column]
-            kept += [(x, y) for y in dict.fromkeys((ys[0], min(ys), max(ys))) if y != ys[-1]] + [(x, ys[-1])]
+            kept += [(x, y) for y, _ in groupby((ys[0], min(ys), max(ys), ys[-1]))]
         corners = []
         for _, level in groupby(kept, lambda point: point[1]):
             first, *rest = level
@@ -100,12 +104,12 @@ class Timeline:
         for series in self._result.series:
             if series.points and (series.what != "pc" or any(error for _, error in series.points)):
                 alike[series.what, self._path(series.points)].append(series)
-        terminals = list(dict.fromkeys(series.terminal for series in self._result.series if series.terminal))
+        colours = cycle(range(4))
         for (what, path), (first, *others) in alike.items():
             owner = f"{first.terminal}{f' and {len(others)} more' * bool(others)}: {what}" if first.terminal else "PC"
             worst = max((error for _, error in first.points), key=abs)
             label = f"{owner} ({'up to ' * bool(round(worst))}{_signed(worst)})"
-            yield Line(what, label, terminals.index(first.terminal) % 4 if first.terminal else 0, path)
+            yield Line(what, label, next(colours) if first.terminal else 0, path)
 
     def lanes(self) -> Iterator[Lane]:
         yield from self._outage_lanes()
