@@ -3,16 +3,16 @@
 import zlib
 from typing import TYPE_CHECKING
 
-from ...timebase.moments import format_wall, to_datetime
+from ...timebase.moments import format_wall
 from ...wire.hikvision.events import STATUS_OF, major_and_minor
 from ...wire.hikvision.times import format_time
 from ..log import Record
 from .clock import label_of
+from .pictures import picture_path
 
 if TYPE_CHECKING:
     from .simulator import HikvisionSimulator as Hikvision
 
-PICTURES = "/LOCALS/pic/acsLinkCap/"
 VERIFY_MODE = "cardOrFaceOrFp"  # what the reader allows; the minor says what was used
 _FACE = {"height": 0.25, "width": 0.375, "x": 0.312, "y": 0.281}
 
@@ -32,10 +32,6 @@ def card_fields(record: Record) -> dict[str, object]:
 
 def attendance_fields(device: "Hikvision", record: Record) -> dict[str, object]:
     return {} if device.firmware.attendance_status == "absent" else {"attendanceStatus": STATUS_OF[record.direction]}
-
-
-def picture_path(record: Record) -> str:
-    return f"{PICTURES}{to_datetime(record.stamp):%Y%m_00/%d_%H%M%S}_30{major_and_minor(record.code)[1]:03}_0.jpeg"
 
 
 def search_row(device: "Hikvision", record: Record, *, pictures: bool) -> dict[str, object]:

@@ -1,10 +1,12 @@
 """A Hikvision terminal: who may ask, how answers are framed, and what goes into the log."""
 
+import asyncio
 import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, ClassVar
+from urllib.parse import quote
 from wsgiref.handlers import format_date_time
 
 from aiohttp import web
@@ -16,17 +18,21 @@ from ...wire.digest import credentials_match, parse_digest
 from ...wire.hikvision import events, status
 from ...wire.hikvision.documents import JSON, XML
 from ...wire.hikvision.firmware import CAPACITY, HikvisionFirmware
+from ...wire.hikvision.notifications import PUSH_PATH
 from ...wire.hikvision.status import Refusal, Status, encode_user_check
 from ...wire.http_reply import http_reply, request_line
 from ..http_terminal import HttpTerminal, Stream
 from ..log import Record
 from ..logins import Lockout, Nonces
 from ..terminal import Terminal
+from . import hosts
 from .calls import Call, Reply
 from .clock import NTP_SERVER
 from .identity import LONGEST_USER, realm
 from .index import EventIndex, Matches
 from .routes import endpoint_for, form_of
+from .storage import OVERWRITING
+from .stream import Streams
 
 _DOOR_TIME = 5
 _FIXED_HEADERS = "Connection: close\r\nX-Frame-Options: SAMEORIGIN\r\nCache-Control: no-store\r\nPragma: no-cache"
@@ -40,7 +46,10 @@ _http_date = lru_cache(maxsize=8)(format_date_time)
 
 
 class HikvisionSimulator(HttpTerminal[HikvisionFirmware]):
-    __slots__ = ("_lockouts", "_nonces", "_realm", "_timers", "details", "index", "ntp_server", "searches", "started")
+    __slots__ = (
+        *("_lockouts", "_nonces", "_realm", "_timers"),
+        *("details", "hosts", "index", "ntp_server", "pushers", "searches", "started", "storage", "streams"),
+    )
 
     firmware_type = HikvisionFirmware
     usual_capacity: ClassVar[int] = CAPACITY
@@ -56,6 +65,10 @@ class HikvisionSimulator(HttpTerminal[HikvisionFirmware]):
         self.searches: dict[str, Matches] = {}
         self.details: dict[int, dict[str, Any]] = {}  # what has been written about each person, by slot
         self.ntp_server = NTP_SERVER
+        self.storage = OVERWRITING
+        self.streams = Streams()
+        self.hosts: dict[int, hosts.Host] = {}
+        self.pushers: dict[int, hosts.Pusher] = {}
         self.started = terminal.time.monotonic()
         self._realm = realm(terminal.serial)
         self._nonces = Nonces(terminal.serial)
@@ -80,7 +93,18 @@ class HikvisionSimulator(HttpTerminal[HikvisionFirmware]):
     async def close(self) -> None:
         for name in list(self._timers):
             self.cancel(name)
+        while self.pushers:
+            await self.pushers.popitem()[1].uploader.close()
         await super().close()
+
+    def push_to(self, address: Address) -> None:
+        hosts.configure(self, 1, hosts.Host(address, PUSH_PATH + quote(self.terminal.serial, safe=""), "HTTP"))
+
+    def queued(self) -> int:
+        return sum(len(pusher.uploader.waiting) for pusher in self.pushers.values())
+
+    def drain_time(self) -> float:
+        return hosts.RESEND + hosts.TIMEOUT + self.queued() if self.pushers else 0
 
     def schedule(self, name: str, seconds: float, action: Callable[[], object]) -> None:
         def due() -> None:
@@ -104,16 +128,16 @@ class HikvisionSimulator(HttpTerminal[HikvisionFirmware]):
                 raise Refusal(status.BAD_JSON_FORMAT if form_of(path) == JSON else status.BAD_XML_FORMAT)
             reply = endpoint(self, Call(path, request.rel_url, body))
         except Refusal as refusal:
-            return self._status(refusal.status, path, refusal.field)
+            return self.status_reply(refusal.status, path, refusal.field)
         if reply is None:
-            return self._status(status.OK, path)
+            return self.status_reply(status.OK, path)
         return self._framed(200, reply) if isinstance(reply, Reply) else reply
 
     def refusal(self, request: bytes, *, busy: bool) -> bytes | None:
         path = (request_line(request) or "").partition(" ")[2].partition("?")[0]
-        return self._status(status.DEVICE_BUSY if busy else status.DEVICE_ERROR, path)
+        return self.status_reply(status.DEVICE_BUSY if busy else status.DEVICE_ERROR, path)
 
-    def _status(self, outcome: Status, path: str, field: str = "unknow") -> bytes:
+    def status_reply(self, outcome: Status, path: str, field: str = "unknow") -> bytes:
         form = XML if outcome.http == 401 else form_of(path)
         return self._framed(outcome.http, Reply(form, status.encode_status(outcome, form, path, field)))
 
@@ -135,7 +159,7 @@ class HikvisionSimulator(HttpTerminal[HikvisionFirmware]):
             return self._challenge(encode_user_check())
         uses = self._nonces.use(fields.get("nonce", ""))
         if uses is None:
-            return self._status(status.NONCE_TOO_OLD, request.path)
+            return self.status_reply(status.NONCE_TOO_OLD, request.path)
         if firmware.nonce_uses != "unlimited" and uses > firmware.nonce_uses:
             return self._framed(401, Reply(XML, encode_user_check()))
         is_right = fields.get("uri") == request.raw_path and credentials_match(
@@ -183,6 +207,9 @@ class HikvisionSimulator(HttpTerminal[HikvisionFirmware]):
 
     def _store(self, record: Record) -> None:
         self.terminal.store(record)
+        self.streams.notify()
+        for pusher in self.pushers.values():
+            pusher.follow(record)
 
     def _sync(self) -> None:
         clock = self.terminal.clock
@@ -194,11 +221,24 @@ class HikvisionSimulator(HttpTerminal[HikvisionFirmware]):
         super().set_clock(wall)
         self.log_event(events.TIME_SET)
 
+    def wipe(self) -> None:
+        super().wipe()
+        for pusher in self.pushers.values():
+            pusher.uploader.waiting.clear()
+
+    def restart_soon(self) -> None:
+        self.log_event(events.REMOTE_RESTART)
+        self.terminal.witness.changed("restart", "connector")
+        asyncio.get_running_loop().call_later(0.05, lambda: self.power_on(clock_lost=False))
+
     def power_on(self, *, clock_lost: bool) -> None:
         super().power_on(clock_lost=clock_lost)
         self.drop_connections()
         self._nonces.forget()
         self.searches.clear()
+        self.streams.free_slots()
+        while self.pushers and self.firmware.push_after_reboot == "silent":
+            self.pushers.popitem()[1].uploader.cancel()
         self.started = self.terminal.time.monotonic()
         for code in events.START_UP:
             self.log_event(code)

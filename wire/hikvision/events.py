@@ -27,7 +27,7 @@ ACCEPTED = frozenset(
 )
 NO_PERMISSION, FACE_FAILED = code_of(ACCESS, 6), code_of(ACCESS, 76)
 UNLOCKED, LOCKED, EXIT_BUTTON = code_of(ACCESS, 21), code_of(ACCESS, 22), code_of(ACCESS, 23)
-TIME_SET, NTP_SYNC = code_of(3, 1028), code_of(3, 1029)
+REMOTE_RESTART, TIME_SET, NTP_SYNC = code_of(3, 123), code_of(3, 1028), code_of(3, 1029)
 TAMPER = code_of(1, 1028)
 START_UP = (code_of(2, 1024), code_of(2, 39), code_of(2, 1031))
 
