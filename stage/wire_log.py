@@ -35,5 +35,9 @@ class WireLog:
         is_early = not self.keeps_all and len(self._first) < FRAME_LIMIT * 3 // 4
         (self._first if is_early else self.latest).append(captured)
 
+    def newest(self, after: int) -> Iterator[tuple[int, Captured]]:
+        """The latest frames whose numbers are past `after`, newest first and not yet decoded."""
+        return zip(range(self.count, after, -1), reversed(self.latest), strict=False)
+
     def frames(self) -> Iterator[Frame]:
         return (captured.frame() for captured in (*self._first, *self.latest))
