@@ -7,7 +7,7 @@ zone: Asia/Kathmandu
 start: 2026-10-29 08:55
 duration: 15m
 settle: 3m
-kinds: [push_terminal]
+kinds: [push_terminal, zkteco_adms]
 terminals:
   gate: {}
 steps:

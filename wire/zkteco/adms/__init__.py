@@ -1,0 +1,1 @@
+"""ADMS, or "iclock": the terminal is an HTTP client, and bodies are lines of tab-separated text."""
