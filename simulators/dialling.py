@@ -27,8 +27,9 @@ async def within(clock: Clock, seconds: float) -> AsyncIterator[None]:
 
 def digits_of(record: Record) -> tuple[int, ...]:
     """The year to the second, as the terminal sends them."""
-    year, month, day, *time = to_datetime(record.stamp).timetuple()[:6]
-    return (year, 2, 30, *time) if record.event == "garbled" else (year, month, day, *time)
+    at = to_datetime(record.stamp)
+    month, day = (2, 30) if record.event == "garbled" else (at.month, at.day)
+    return at.year, month, day, at.hour, at.minute, at.second
 
 
 class Backlog:

@@ -23,7 +23,7 @@ _OPTIONS = {
     # A stamp that is a time skips punches once a clock goes back. With none, such firmware sends its whole log.
     "ATTLOGStamp": "None",
     "OPERLOGStamp": "None",
-    "ErrorDelay": 30,
+    "ErrorDelay": 60,
     "Delay": 30,
     "Realtime": 1,
     "TransInterval": 1,
@@ -48,7 +48,10 @@ _SERIALS_KEPT = 100_000
 
 def _records(serial: str, table: str, body: bytes) -> list[api.TimeLog]:
     if table == uploads.ATTLOG:
-        return [api.TimeLog(terminal=serial, **line._asdict()) for line in uploads.decode_punches(body)]
+        return [
+            api.TimeLog(terminal=serial, user=user, time=time, direction=direction)
+            for user, time, direction in uploads.decode_punches(body)
+        ]
     if table == uploads.OPERLOG:
         return [
             api.TimeLog(

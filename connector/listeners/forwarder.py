@@ -4,15 +4,18 @@ import asyncio
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ...runtime.tasks import Tasks
 from ...timebase.moments import MINUTE, parse_wall
+from ...timebase.zones import Zone
 from ...wire import platform_api as api
 from ...wire.errors import WireError
 from ..context import Context, log
 from ..platform_client import PlatformError
 
 _SERIAL_LIMIT = 128
+_TIME_LIMIT = 32
 _BATCH_TEXT = api.BODY_LIMIT // 8  # characters, each of which JSON may write as six bytes
 _KEEPALIVE_GAP = MINUTE
 
@@ -36,6 +39,14 @@ def checked_serial(serial: str) -> str:
     return serial
 
 
+@lru_cache(maxsize=1024)
+def _offset_at(zone: Zone, time: str) -> int | None:
+    try:
+        return zone.offset_at(zone.instant(parse_wall(time)))
+    except (ValueError, OverflowError, OSError):
+        return None  # no real date, so the platform keeps the record aside
+
+
 def _text_size(record: api.TimeLog) -> int:
     texts = (record.trans_id, record.user, record.time, record.action, record.admin, record.photo)
     return sum(map(len, filter(None, texts)))
@@ -51,10 +62,7 @@ class Forwarder:
         self._is_sending = False
         self._seen_alive: set[str] = set()
         self._seen_until = 0.0
-
-    async def deliver(self, records: Sequence[api.TimeLog]) -> bool:
-        """True once the platform has accepted them all. Only then may the terminal be acknowledged."""
-        return await self.submit(records) if records else True
+        self._last_failure = ""
 
     def note_alive(self, serial: str) -> None:
         """Passes a keepalive on without waiting, at most once a minute for each terminal."""
@@ -63,9 +71,10 @@ class Forwarder:
             self._seen_alive, self._seen_until = set(), now + _KEEPALIVE_GAP
         if serial not in self._seen_alive:
             self._seen_alive.add(serial)
-            self.submit([api.TimeLog(terminal=serial, event="keepalive")])
+            self.deliver([api.TimeLog(terminal=serial, event="keepalive")])
 
-    def submit(self, records: Sequence[api.TimeLog]) -> asyncio.Future[bool]:
+    def deliver(self, records: Sequence[api.TimeLog]) -> asyncio.Future[bool]:
+        """True once the platform has accepted them all. Only then may the terminal be acknowledged."""
         parcel = _Parcel(deque(records), asyncio.get_running_loop().create_future())
         self._parcels.append(parcel)
         if not self._is_sending:
@@ -80,19 +89,26 @@ class Forwarder:
     async def _send_all(self) -> None:
         while self._parcels:
             records, parcels = self._next_batch()
-            try:
-                if records:
-                    batch = api.TimeLogBatch.model_construct(logs=records)
-                    await self.context.platform.deliver(api.TIMELOG, batch, len(records))
-            except PlatformError as error:
-                log.warning("pushed records stay on their terminals: %s", error)
-                for parcel in parcels:
-                    parcel.settle(False)
-            else:
-                for parcel in parcels:
-                    if not parcel.unsent:
-                        parcel.settle(True)
+            is_accepted = not records or await self._send(records)
+            for parcel in parcels:
+                if not (is_accepted and parcel.unsent):
+                    parcel.settle(is_accepted)
         self._is_sending = False
+
+    async def _send(self, records: list[api.TimeLog]) -> bool:
+        try:
+            await self.context.platform.deliver(
+                api.TIMELOG, api.TimeLogBatch.model_construct(logs=records), len(records)
+            )
+        except PlatformError as error:
+            if str(error) != self._last_failure:  # a whole fleet tries again every minute
+                log.warning("pushed records stay on their terminals: %s", error)
+            self._last_failure = str(error)
+            return False
+        if self._last_failure:
+            log.info("the platform takes pushed records again")
+        self._last_failure = ""
+        return True
 
     def _next_batch(self) -> tuple[list[api.TimeLog], list[_Parcel]]:
         records: list[api.TimeLog] = []
@@ -104,15 +120,9 @@ class Forwarder:
                 size += _text_size(parcel.unsent[0])
                 if records and (len(records) == api.BATCH_LIMIT or size > _BATCH_TEXT):
                     return records, parcels
-                records.append(self._with_offset(parcel.unsent.popleft()))
+                record = parcel.unsent.popleft()
+                if record.offset is None:
+                    record.offset = _offset_at(self.context.zone, record.time[:_TIME_LIMIT])
+                records.append(record)
             self._parcels.popleft()
         return records, parcels
-
-    def _with_offset(self, record: api.TimeLog) -> api.TimeLog:
-        if record.time and record.offset is None:
-            zone = self.context.zone
-            try:
-                record.offset = zone.offset_at(zone.instant(parse_wall(record.time)))
-            except (ValueError, OverflowError, OSError):
-                return record  # no real date: the platform keeps it aside
-        return record

@@ -1,12 +1,10 @@
 """The server that XML push terminals dial."""
 
 import asyncio
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ...network.interface import Address, Listener
-from ...network.line import Line
-from ...runtime.tasks import Tasks
 from ...timebase.moments import HOUR
 from ...wire import platform_api as api
 from ...wire.errors import WireError
@@ -17,21 +15,7 @@ from .base import SLOW_LIMIT, PushListener
 from .forwarder import Forwarder, checked_serial
 
 IDLE_LIMIT = HOUR  # of wire time, between messages
-_READ_SIZE = _UNREAD_LIMIT = 1 << 16
-
-
-class _Call(Line):
-    def __init__(self, answer: Callable[[Line], None]) -> None:
-        super().__init__()
-        self._answer = answer
-
-    def connection_made(self, transport: Any) -> None:
-        super().connection_made(transport)
-        self._answer(self)
-
-    def eof_received(self) -> bool:
-        self.reader.feed_eof()
-        return True  # a peer that has finished sending may still be waiting for its reply
+_IN_FLIGHT_LIMIT = 8  # records of one connection that wait for the platform before its reading is paused
 
 
 def _time_log(message: messages.Message) -> api.TimeLog:
@@ -50,64 +34,107 @@ def _time_log(message: messages.Message) -> api.TimeLog:
     return record
 
 
+class Call(asyncio.Protocol):
+    """One terminal's connection. It is read on while a record waits, so that a keepalive never does."""
+
+    def __init__(self, listener: "PushTerminalListener") -> None:
+        self._listener = listener
+        self._loop = asyncio.get_running_loop()
+        self._splitter = FrameSplitter()
+        self._in_flight = 0
+        self._has_finished_sending = False
+        self._deadline = self._loop.time() + SLOW_LIMIT
+
+    def connection_made(self, transport: Any) -> None:
+        self.transport: asyncio.Transport = transport
+        self._watch = self._loop.call_later(SLOW_LIMIT, self._check_deadline)
+        self._listener.admit(self)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._watch.cancel()
+        self._listener.calls.pop(self, None)
+
+    def _check_deadline(self) -> None:
+        left = self._deadline - self._loop.time()
+        if left > 0.01:
+            self._watch = self._loop.call_later(min(left, SLOW_LIMIT), self._check_deadline)
+        else:
+            self.transport.abort()
+
+    def eof_received(self) -> bool:
+        self._has_finished_sending = True
+        return self._in_flight > 0  # it may still be waiting for its replies
+
+    def pause_writing(self) -> None:
+        self._hang_up("it does not read its replies")
+
+    def _hang_up(self, reason: object) -> None:
+        log.warning("hung up on %s: %s", self.transport.get_extra_info("peername"), reason)
+        self.transport.abort()
+
+    def data_received(self, data: bytes) -> None:
+        splitter = self._splitter
+        try:
+            was_mid_frame, frames = splitter.is_mid_frame, splitter.feed(data)
+            for frame in frames:
+                self._listener.take(self, messages.decode_message(frame))
+        except WireError as error:
+            self._hang_up(error)
+            return
+        if frames or (splitter.is_mid_frame and not was_mid_frame):
+            self._deadline = self._loop.time() + (SLOW_LIMIT if splitter.is_mid_frame else IDLE_LIMIT)
+
+    def acknowledge(self, message: messages.Message) -> None:
+        if not self.transport.is_closing():
+            self.transport.write(messages.encode_acknowledgement(message))
+
+    def acknowledge_if(self, accepted: asyncio.Future[bool], message: messages.Message) -> None:
+        """A record that is not accepted gets silence, and the terminal sends it again."""
+        self._in_flight += 1
+        if self._in_flight == _IN_FLIGHT_LIMIT and not self.transport.is_closing():
+            self.transport.pause_reading()
+        accepted.add_done_callback(partial(self._settled, message))
+
+    def _settled(self, message: messages.Message, accepted: asyncio.Future[bool]) -> None:
+        if accepted.result():
+            self.acknowledge(message)
+        if self._in_flight == _IN_FLIGHT_LIMIT and not self.transport.is_closing():
+            self.transport.resume_reading()
+        self._in_flight -= 1
+        if self._has_finished_sending and not self._in_flight:
+            self.transport.close()
+
+
 class PushTerminalListener(PushListener):
     def __init__(self, context: Context, forwarder: Forwarder) -> None:
         super().__init__(context, forwarder)
         self._listener: Listener | None = None
-        self._lines: dict[Line, None] = {}
-        self._tasks = Tasks()
+        self._is_stopped = False
+        self.calls: dict[Call, None] = {}
 
     async def start(self, address: Address) -> Address:
-        self._listener = await self.context.network.listen(lambda: _Call(self._answer), address)
+        self._listener = await self.context.network.listen(lambda: Call(self), address)
         return self._listener.address
 
     async def stop(self) -> None:
-        listener, self._listener = self._listener, None
-        if listener:
-            listener.close()
-        for line in self._lines:
-            line.transport.abort()
-        await self._tasks.stop()
-
-    def _answer(self, line: Line) -> None:
+        self._is_stopped = True
         if self._listener:
-            self._lines[line] = None
-            self._tasks.spawn(self._serve(line))
-        else:
-            line.transport.abort()
+            self._listener.close()
+        for call in list(self.calls):
+            call.transport.abort()
 
-    async def _serve(self, line: Line) -> None:
-        try:
-            await self._read(line)
-        except WireError as error:
-            log.warning("hung up on %s: %s", line.transport.get_extra_info("peername"), error)
-        except TimeoutError:
-            pass  # some terminals open connections that they never use
-        finally:
-            del self._lines[line]
-            (line.transport.abort if line.transport.get_write_buffer_size() else line.transport.close)()
+    def admit(self, call: Call) -> None:
+        self.calls[call] = None
+        if self._is_stopped:
+            call.transport.abort()
 
-    async def _read(self, line: Line) -> None:
-        loop, splitter = asyncio.get_running_loop(), FrameSplitter()
-        async with asyncio.timeout(SLOW_LIMIT) as patience:
-            while data := await line.reader.read(_READ_SIZE):
-                was_mid_frame, frames = splitter.is_mid_frame, splitter.feed(data)
-                if frames or (splitter.is_mid_frame and not was_mid_frame):
-                    patience.reschedule(loop.time() + (SLOW_LIMIT if splitter.is_mid_frame else IDLE_LIMIT))
-                for frame in frames:
-                    message = messages.decode_message(frame)
-                    checked_serial(message.serial)
-                    if not await self._take(message):
-                        return  # later frames must not overtake this one; the terminal dials again
-                    line.write(messages.encode_acknowledgement(message))
-                if line.transport.get_write_buffer_size() > _UNREAD_LIMIT:
-                    raise WireError("it does not read its replies")
-
-    async def _take(self, message: messages.Message) -> bool:
+    def take(self, call: Call, message: messages.Message) -> None:
+        checked_serial(message.serial)
         if message.event == messages.KEEP_ALIVE:
-            return await self.take_keepalive(message.serial)
-        return await self.forwarder.deliver([_time_log(message)])
+            self.take_keepalive(call, message)
+        else:
+            call.acknowledge_if(self.forwarder.deliver([_time_log(message)]), message)
 
-    async def take_keepalive(self, serial: str) -> bool:
-        self.forwarder.note_alive(serial)
-        return True
+    def take_keepalive(self, call: Call, message: messages.Message) -> None:
+        call.acknowledge(message)
+        self.forwarder.note_alive(message.serial)

@@ -126,6 +126,30 @@ def test_stopping_acknowledges_nothing(kind, data):
     with_connector(kind, test)
 
 
+def test_a_keepalive_does_not_wait_behind_a_record():
+    async def test(stage, dial):
+        stage.platform_link.cut(silent=True)
+        line = await dial(frame(1) + frame(0, Event="KeepAlive"))
+        assert (await line.reader.read(1000), stage.world.monotonic()) == (ack(0, "KeptAlive"), 0)
+        await sleep(60)
+        stage.platform_link.mend(silent=True)
+        line.write(frame(1))
+        assert await line.reader.read(1000) == ack(1)
+
+    with_connector("push_terminal", test)
+
+
+def test_a_flood_on_one_connection_is_taken_in_order():
+    async def test(stage, dial):
+        line, numbers = await dial(), range(1, 101)
+        for number in numbers:
+            line.write(frame(number))
+        assert [await line.reader.readuntil(b"\0") for _ in numbers] == list(map(ack, numbers))
+        assert [int(user) for user, _ in stored(stage)] == list(numbers)
+
+    with_connector("push_terminal", test)
+
+
 def test_many_terminals_share_one_request():
     async def test(stage, dial):
         await sleep(1)

@@ -8,6 +8,7 @@ from punchbench.conformance.targets.reference import ReferenceTarget
 from support import ROOT, result_of, script_of, serving, wait_for
 
 BUNDLED = ROOT / "scenarios" / "bundled" / "push"
+FIRMWARE = {"push_terminal": "{}", "zkteco_adms": "{batch_size: 16}"}  # a small batch is cheaper to refuse 4,000 times
 
 
 @pytest.mark.parametrize(
@@ -21,7 +22,8 @@ BUNDLED = ROOT / "scenarios" / "bundled" / "push"
 )
 def test_each_punch_is_stored_once_and_in_order(name, kind, punches):
     text = (BUNDLED / f"{name}.yaml").read_text().replace("push_terminal, zkteco_adms", kind)
-    history = ReferenceTarget().play(script_of(text.replace("push_terminal", kind)), None)
+    text = text.replace("kind: push_terminal", f"kind: {kind}, firmware: {FIRMWARE[kind]}")
+    history = ReferenceTarget().play(script_of(text), None)
     assert [(row.user, row.time) for row in history.rows] == [(made.user, made.screen) for made in history.punches]
     assert len(history.rows) == punches < history.terminals["gate"].records_sent
 

@@ -7,6 +7,7 @@ zone: Asia/Kathmandu
 start: 2026-10-29 08:55
 duration: 3d10m
 needs: [platform-api]
+connector: {poll: 10m, heartbeat: 10m}
 terminals:
   gate: {kind: push_terminal}
 steps:

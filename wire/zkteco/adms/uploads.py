@@ -4,10 +4,11 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from ...punches import Direction, Method
-from ..tables import DIRECTIONS, NO_STATE, STATES, VERIFY_MODES
+from ..tables import DIRECTIONS, STATES, VERIFY_MODES
 from .text import lines_of, number_of
 
 ATTLOG, OPERLOG = "ATTLOG", "OPERLOG"
+_DIRECTIONS = {str(state): direction for state, direction in DIRECTIONS.items()}
 
 
 class Operation(IntEnum):
@@ -44,8 +45,7 @@ def decode_punches(body: bytes) -> list[PunchLine]:
     punches = []
     for line in lines_of(body):
         user, time, state, *_ = *map(str.strip, line.split("\t", 3)), "", ""
-        number = number_of(state)
-        punches.append(PunchLine(user, time, DIRECTIONS.get(NO_STATE if number is None else number, "none")))
+        punches.append(PunchLine(user, time, _DIRECTIONS.get(state, "none")))
     return punches
 
 
