@@ -8,7 +8,7 @@ from ...timebase.moments import Wall
 from ...timebase.zones import RuleZone, parse_posix
 from ...wire.errors import WireError
 from ...wire.hikvision.events import HIGHEST_SERIAL, Event, Page
-from ...wire.hikvision.times import TimeSettings, format_time, parse_time
+from ...wire.hikvision.times import TimeSettings, format_time, parse_screen_time
 from ..clients.hikvision import HikvisionClient
 from .reader import START_OF_LOG, ClockReading, Entry, Reader
 
@@ -43,7 +43,7 @@ class HikvisionReader(Reader):
 
     async def read_clock(self) -> ClockReading:
         settings = self._settings = await self.client.time()
-        screen, label = parse_time(settings.local_time or "")
+        screen, label = parse_screen_time(settings.local_time or "")
         try:
             self._zone = self.zone_from(settings.zone or "")
         except ValueError:

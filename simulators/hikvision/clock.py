@@ -1,13 +1,22 @@
 """`/ISAPI/System/time`. The terminal has digits on its screen and a label beside them, and the two can disagree."""
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from ...timebase.moments import MINUTE, Instant, Wall, instant_at, wall_at, wall_of
+from ...timebase.moments import MINUTE, Instant, Wall, instant_at, wall_at
 from ...timebase.zones import RuleZone, parse_posix
 from ...wire.hikvision.documents import XML, texts_of
 from ...wire.hikvision.events import TIME_SET
 from ...wire.hikvision.status import BAD_XML_CONTENT, Refusal
-from ...wire.hikvision.times import TimeSettings, encode_time_settings, format_time, parse_time, time_settings_in
+from ...wire.hikvision.times import (
+    EARLIEST,
+    LATEST,
+    TimeSettings,
+    encode_time_settings,
+    format_time,
+    parse_screen_time,
+    time_settings_in,
+)
 from ..log import Record
 from .calls import Call, Reply, number_in, xml_reply
 
@@ -15,7 +24,6 @@ if TYPE_CHECKING:
     from .simulator import HikvisionSimulator as Hikvision
 
 NTP_SERVER = {"id": "1", "addressingFormatType": "hostname", "hostName": "ntp.example", "portNo": "123"}
-_EARLIEST, _LATEST = wall_of(1970, 1, 1), wall_of(2199, 12, 31)
 
 
 def label_at(device: "Hikvision", instant: Instant) -> int:
@@ -35,7 +43,7 @@ def label_of(device: "Hikvision", record: Record) -> int:
 
 def own_digits(device: "Hikvision", digits: Wall, offset: int) -> Wall:
     """The digits that the terminal takes a time with an offset to mean."""
-    instant = instant_at(min(max(digits, _EARLIEST), _LATEST), offset)
+    instant = instant_at(min(max(digits, EARLIEST), LATEST), offset)
     return wall_at(instant, label_at(device, instant))
 
 
@@ -47,7 +55,13 @@ def local_time(device: "Hikvision") -> str:
 
 def get_time(device: "Hikvision", call: Call) -> Reply:
     clock = device.terminal.clock
-    return Reply(XML, encode_time_settings(TimeSettings(clock.ntp, local_time(device), clock.zone.posix())))
+    now = clock.instant()
+    return _time_reply(clock.ntp, clock.zone.wall(now), label_at(device, now), clock.zone)
+
+
+@lru_cache(maxsize=16)  # a fleet's terminals mostly show the same second
+def _time_reply(ntp: bool, screen: Wall, label: int, zone: RuleZone) -> Reply:
+    return Reply(XML, encode_time_settings(TimeSettings(ntp, format_time(screen, label), zone.posix())))
 
 
 def put_time(device: "Hikvision", call: Call) -> None:
@@ -75,8 +89,8 @@ def _apply(device: "Hikvision", settings: TimeSettings) -> None:
 
 
 def _screen_for(device: "Hikvision", text: str, zone: RuleZone) -> Wall:
-    digits, offset = parse_time(text)
-    if " " in text or not _EARLIEST <= digits <= _LATEST:
+    digits, offset = parse_screen_time(text)
+    if " " in text:
         raise ValueError(text)
     if offset is None or device.firmware.set_offset == "digits":
         return digits

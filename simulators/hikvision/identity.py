@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ...wire.hikvision import events, status
 from ...wire.hikvision.documents import XML
+from ...wire.hikvision.events import LONGEST_USER
 from ...wire.hikvision.status import Refusal
 from .calls import Call, Reply, json_reply, xml_reply
 from .clock import local_time
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
 
 DEVICE_NAME = "Access Controller"
 MOST_PEOPLE = 3000
-LONGEST_USER = 32
 _ACCESS_FEATURES = (
     *("UserInfo", "CardInfo", "FDLib", "UserInfoDetailDelete", "AcsEvent", "AcsEventTotalNum", "EventStorageCfg"),
     *("RemoteControlDoor", "AttendanceMode"),

@@ -1,6 +1,7 @@
 """Finds events by bisection, so that a page costs the same in a log of any size."""
 
 from bisect import bisect_left, bisect_right, insort
+from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from ...timebase.moments import Wall
 from ...wire.hikvision.events import major_and_minor
 from ..log import Log, Record
 
-_NUMBER, _STAMP = attrgetter("number"), attrgetter("stamp")
+_CODE, _NUMBER, _STAMP = attrgetter("code"), attrgetter("number"), attrgetter("stamp")
 _VIEWS_KEPT = 16
 
 
@@ -17,10 +18,12 @@ class Filter(NamedTuple):
     minor: int = 0
     users: frozenset[str] | None = None
 
-    def admits(self, record: Record) -> bool:
-        major, minor = major_and_minor(record.code)
-        is_wanted = self.users is None or record.user in self.users
-        return is_wanted and self.major in (0, major) and self.minor in (0, minor)
+    def applied_to(self, records: list[Record]) -> list[Record]:
+        codes = {code: major_and_minor(code) for code in set(map(_CODE, records))}
+        wanted = {
+            code for code, (major, minor) in codes.items() if self.major in (0, major) and self.minor in (0, minor)
+        }
+        return [each for each in records if each.code in wanted and (self.users is None or each.user in self.users)]
 
 
 class Span(NamedTuple):
@@ -70,15 +73,19 @@ class _View:
             del records[: bisect_left(records, oldest, key=_NUMBER)]
             del self._steps_back[: bisect_right(self._steps_back, oldest)]
             self._by_time = self._sorted = None
-        for record in filter(self._filter.admits, log.since(self._next)):
-            if records and record.stamp < records[-1].stamp:
-                self._steps_back.append(record.number)
-            records.append(record)
-            if self._by_time is not None:
-                insort(self._by_time, record, key=_STAMP)
-            if self._sorted and record.number <= self._sorted[0].last:
-                self._sorted = None
+        if self._next != log.next_number and (new := self._filter.applied_to(log.since(self._next))):
+            self._add(new)
         self._next = log.next_number
+
+    def _add(self, new: list[Record]) -> None:
+        pairs = pairwise(self._by_serial[-1:] + new)
+        self._steps_back += [record.number for before, record in pairs if record.stamp < before.stamp]
+        self._by_serial += new
+        if self._by_time is not None:
+            for record in new:
+                insort(self._by_time, record, key=_STAMP)
+        if self._sorted and new[0].number <= self._sorted[0].last:
+            self._sorted = None
 
     def find(self, span: Span, *, by_time: bool) -> Matches:
         records = self._by_serial
@@ -115,7 +122,8 @@ class EventIndex:
         if self._wipes != self._log.wipes:
             self._wipes = self._log.wipes
             self._views.clear()
-        view = self._views[wanted] = self._views.pop(wanted, None) or _View(wanted)
+        view = self._views.pop(wanted) if wanted in self._views else _View(wanted)
+        self._views[wanted] = view  # at the end, so that the idle ones are dropped
         if len(self._views) > _VIEWS_KEPT:
             del self._views[next(iter(self._views))]
         view.catch_up(self._log)

@@ -3,10 +3,11 @@
 from typing import TYPE_CHECKING, Any
 
 from ...wire.hikvision import status
+from ...wire.hikvision.events import LONGEST_USER
 from ...wire.hikvision.status import Refusal, field_of
 from ..terminal import User
 from .calls import Call, Paging, Reply, json_reply
-from .identity import LONGEST_USER, MOST_PEOPLE
+from .identity import MOST_PEOPLE
 
 if TYPE_CHECKING:
     from .simulator import HikvisionSimulator as Hikvision

@@ -17,6 +17,7 @@ from ...timebase.moments import HOUR, Wall
 from ...wire.digest import credentials_match, parse_digest
 from ...wire.hikvision import events, status
 from ...wire.hikvision.documents import JSON, XML
+from ...wire.hikvision.events import LONGEST_USER
 from ...wire.hikvision.firmware import CAPACITY, HikvisionFirmware
 from ...wire.hikvision.notifications import PUSH_PATH
 from ...wire.hikvision.status import Refusal, Status, encode_user_check
@@ -28,7 +29,7 @@ from ..terminal import Terminal
 from . import hosts
 from .calls import Call, Reply
 from .clock import NTP_SERVER
-from .identity import LONGEST_USER, realm
+from .identity import realm
 from .index import EventIndex, Matches
 from .routes import endpoint_for, form_of
 from .storage import OVERWRITING

@@ -7,10 +7,11 @@ from ...timebase.moments import Wall
 from ..errors import WireError
 from ..punches import Direction, Method
 from .documents import load_json
-from .times import parse_time
+from .times import parse_screen_time
 
 ACCESS = 5  # the major of everything that happens at the door
 HIGHEST_SERIAL = 3_000_000_000
+LONGEST_USER = 32
 
 
 def code_of(major: int, minor: int) -> int:
@@ -42,7 +43,7 @@ class Event(NamedTuple):
     serial: int
     major: int
     minor: int
-    digits: Wall | None  # None if its time cannot be understood
+    digits: Wall | None  # None if its time or its user cannot be understood
     label: int | None
     user: str
     direction: Direction
@@ -62,9 +63,12 @@ def event_from(fields: dict[str, Any], serial: object, major: object, minor: obj
     if not (type(serial) is int and type(major) is int and type(minor) is int):
         raise WireError("an event lacks its serial, major or minor number")
     digits, label = None, None
-    with suppress(WireError):  # one bad row must not hide its neighbours
-        digits, label = parse_time(str(time))
     user = str(fields.get("employeeNoString") or fields.get("employeeNo") or "")
+    if len(user) > LONGEST_USER or not user.isprintable():
+        user = ascii(user)[:LONGEST_USER]
+    else:
+        with suppress(WireError):  # one bad row must not hide its neighbours
+            digits, label = parse_screen_time(str(time))
     direction = _DIRECTIONS.get(str(fields.get("attendanceStatus")).lower(), "none")
     return Event(serial, major, minor, digits, label, user, direction)
 

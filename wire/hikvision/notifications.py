@@ -49,7 +49,7 @@ def encode_push(alert: Fields, form: str, picture: bytes | None = None) -> tuple
 
 class Push(NamedTuple):
     mac_address: str
-    time: str  # as it was sent
+    time: str  # as it was sent, in quotes, for an event that cannot be understood
     event: Event | None  # None for a heartbeat, or anything else that is not about access
     picture: bytes | None
 
@@ -86,4 +86,4 @@ def decode_push(body: bytes) -> Push:
             raise WireError(f"{ACCESS_EVENT} is not an object")
         serial, major, minor = map(fields.get, _NUMBERS)
         event = event_from(fields, serial, major, minor, time)
-    return Push(str(alert.get("macAddress", "")), time, event, picture)
+    return Push(str(alert.get("macAddress", "")), ascii(time)[:40], event, picture)

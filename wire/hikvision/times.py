@@ -4,11 +4,12 @@ import re
 from datetime import datetime
 from typing import NamedTuple
 
-from ...timebase.moments import Wall, format_wall, from_datetime
+from ...timebase.moments import Wall, format_wall, from_datetime, wall_of
 from ...timebase.zones import format_offset, parse_offset
 from ..errors import WireError
 from .documents import dump_xml, load_xml, texts_of
 
+EARLIEST, LATEST = wall_of(1970, 1, 1), wall_of(2199, 12, 31)
 _TIME = re.compile(r"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d)(Z|[+-]\d\d:\d\d)?", re.ASCII)
 
 
@@ -29,6 +30,14 @@ def parse_time(text: str) -> Stamp:
         return Stamp(from_datetime(datetime.fromisoformat(match[1])), parse_offset(match[2]) if match[2] else None)
     except ValueError as error:
         raise WireError(f"{text!r} is not a real time: {error}") from None
+
+
+def parse_screen_time(text: str) -> Stamp:
+    """A time that a screen can show. A search bound may lie further out."""
+    stamp = parse_time(text)
+    if not EARLIEST <= stamp.digits <= LATEST:
+        raise WireError(f"{text!r} is outside the years 1970 to 2199")
+    return stamp
 
 
 class TimeSettings(NamedTuple):
