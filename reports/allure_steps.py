@@ -1,6 +1,7 @@
 """Tells allure-pytest about the scenario that the running test has played."""
 
 from contextlib import suppress
+from typing import Any
 
 import allure
 
@@ -13,7 +14,7 @@ _TEXT, _YAML, _HTML = allure.attachment_type.TEXT, allure.attachment_type.YAML, 
 
 
 def _label(result: ScenarioResult, run: RunResult) -> None:
-    dynamic = allure.dynamic
+    dynamic: Any = allure.dynamic  # it has no annotations
     dynamic.title(printable(f"{result.name}: {result.title}" if result.title else result.name))
     dynamic.parent_suite(printable(run.target))
     dynamic.suite(" + ".join(result.kinds))

@@ -1,6 +1,7 @@
 """A run as text for a terminal."""
 
 import textwrap
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -17,6 +18,7 @@ _COLOURS: dict[Standing, str] = {
     "error": "magenta",
 }
 _LOG_LINES = 12
+_JOINERS = "\u200c\u200d"  # Nepali, Persian and emoji are spelled with them
 
 
 def printable(text: str) -> str:
@@ -26,7 +28,8 @@ def printable(text: str) -> str:
 
 
 def _escaped(character: str) -> str:
-    return character if character.isprintable() else repr(character)[1:-1]
+    is_harmless = character.isprintable() or character in _JOINERS or unicodedata.category(character) == "Zs"
+    return character if is_harmless else repr(character)[1:-1]
 
 
 def _paragraph(text: str) -> str:

@@ -55,8 +55,11 @@ def command(
     twin = None if firmware is None else Twin.load(firmware)
     suite = Suite(choose_target(target, revert, names), twin, strict, require)
     planned = suite.jobs(names, tags, kinds)
-    known = known_failures and KnownFailuresFile(known_failures, strict=strict, may_be_new=write_known_failures)
-    _check_outputs([*(report_paths(out) if out else []), *([known.path] if known and write_known_failures else [])])
+    known, outputs = None, report_paths(out) if out else []
+    if known_failures:
+        known = KnownFailuresFile(known_failures, strict=strict, may_be_new=write_known_failures)
+        outputs += [known_failures] * write_known_failures
+    _check_outputs(outputs)
 
     with _interrupted_by_sigterm():
         results = _play(planned, jobs, known)

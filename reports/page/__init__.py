@@ -56,6 +56,6 @@ def report_html(run: RunResult) -> bytes:
         checks=Counter(check.ok for result in run.scenarios for check in result.checks),
         kinds=sorted({kind for result in run.scenarios for kind in result.kinds}),
         matrix=matrix_of(run),
-        entries=entries_of(run),
+        entries=sorted(entries_of(run), key=lambda entry: entry.result.verdict == "skipped"),
     )
     return page.encode()

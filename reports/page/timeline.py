@@ -91,7 +91,8 @@ class Timeline:
         kept: list[tuple[float, float]] = []
         for x, column in groupby(points, lambda point: self.x(point[0])):
             ys = [self._y(error) for _, error in column]
-            kept += [(x, y) for y, _ in groupby((ys[0], min(ys), max(ys), ys[-1]))]
+            extremes = sorted({min(ys), max(ys)}, key=ys.index)
+            kept += [(x, y) for y, _ in groupby((ys[0], *extremes, ys[-1]))]
         corners = []
         for _, level in groupby(kept, lambda point: point[1]):
             first, *rest = level

@@ -1,5 +1,6 @@
 """The fixtures, with pyzk as the code under test."""
 
+import socket
 import time
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
@@ -90,3 +91,13 @@ def test_mistakes_are_named(punchbench_terminal):
         bench.do(expect={"stored": 1})
     with pytest.raises(OSError, match=str(bench.terminal.port)):
         punchbench_terminal(port=bench.terminal.port)
+
+
+def test_a_push_terminal_dials_the_tests_own_server(punchbench_terminal):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(60)
+        bench = punchbench_terminal("push_terminal", push_to=f"127.0.0.1:{server.getsockname()[1]}")
+        bench.do(punch={"user": 7})
+        with server.accept()[0] as connection:
+            connection.settimeout(60)
+            assert bench.terminal.serial.encode() in connection.recv(4096)

@@ -101,3 +101,8 @@ def test_the_page_stays_small(failure):
     punches = [replace(failure.punches[0], fate=fates[n % 4], at=n * failure.length / 1e5) for n in range(100_000)]
     assert len(report_html(RunResult([replace(failure, punches=punches)], rules=RULES))) < 80_000
     assert len(report_html(RunResult([failure] * 100, rules=RULES))) < 1_500_000
+
+
+def test_ordinary_writing_is_left_alone():
+    name = "गर्\u200dयो\u00a0می\u200cخواهم"
+    assert name in scenario_text(ScenarioResult(name, "passed"))
