@@ -98,6 +98,7 @@ def punch_results(ledger: Ledger) -> list[model.PunchResult]:
 def _add_evidence(result: ScenarioResult, ledger: Ledger, mask: Callable[[str], str]) -> None:
     history = ledger.history
     start = history.start
+    result.start = format_wall(history.zone.wall(start))  # a scenario can be moved to the present
     result.punches = punch_results(ledger)
     result.days = [
         model.DayResult(day.user, day.date, format_wall(day.first), format_wall(day.last)) for day in history.days

@@ -48,7 +48,7 @@ class Interpreter:
     def is_steady(self, before: ClockReading, reading: ClockReading, elapsed: float | None) -> bool:
         """Whether the zone and the time source are as they were at the last sighting."""
         then, now = stated_instant(before), stated_instant(reading)
-        if (before.ntp, before.zone) != (reading.ntp, reading.zone):
+        if not before.has_settings_of(reading):
             return False
         return then is None or now is None or elapsed is None or abs(now - then - elapsed) <= TOLERANCE
 

@@ -211,7 +211,7 @@ class Poller:
             entries += await reader.between(tracker.window_start(watermark), None, offset)
 
         count = None if size is None else size.records
-        is_steady = self._sighting is not None and self._sighting.reading.zone == reading.zone
+        is_steady = self._sighting is not None and self._sighting.reading.has_settings_of(reading)
         if entries or not is_steady or (new_mark, count, False) != (position.mark, position.count, position.rewound):
             if entries:
                 log.info("%s: read %d punches", self.terminal.name, len(entries))

@@ -67,8 +67,9 @@ class Spool:
     def put_punches(self, terminal: str, punches: Sequence[ReadPunch]) -> None:
         with self.database.transaction() as connection:
             connection.executemany(
-                "INSERT OR IGNORE INTO punches (terminal, user, key, time, direction, synced, maybe_history)"
-                " VALUES (?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO punches (terminal, user, key, time, direction, synced, maybe_history)"
+                " VALUES (?, ?, ?, ?, ?, ?, ?)"
+                " ON CONFLICT DO UPDATE SET maybe_history = 0 WHERE maybe_history AND NOT excluded.maybe_history",
                 ((terminal, *punch) for punch in punches),
             )
 
@@ -84,6 +85,13 @@ class Spool:
             terminal,
         )
         return [(row[0], ReadPunch(*row[1:])) for row in rows]
+
+    def synced_instant(self, terminal: str, key: str, user: str) -> Instant | None:
+        """The instant that a punch may be converted by, if it has been read and NTP vouched for it."""
+        synced: Instant | None = self.database.value(
+            "SELECT synced FROM punches WHERE (terminal, key, user) = (?, ?, ?)", terminal, key, user
+        )
+        return synced
 
     def _update(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
         with self.database.transaction() as connection:

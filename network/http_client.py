@@ -1,13 +1,17 @@
-"""An HTTP client for one server, on whichever network it is handed."""
+"""An HTTP client for one server, on whichever network it is handed.
+
+aiohttp parses the answers. Its session is not used: it costs as much as the rest of a poll, and reads the real clock.
+"""
 
 import asyncio
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
+from urllib.parse import urlsplit
 
-import aiohttp
+from aiohttp import ClientError, EofStream
 from aiohttp.client_proto import ResponseHandler
-from yarl import URL
+from aiohttp.http import HttpProcessingError
 
 from . import tls
 from .interface import Address, Network
@@ -25,63 +29,83 @@ class Answer(NamedTuple):
     body: bytes
 
 
-class _Dialler(aiohttp.BaseConnector):
-    def __init__(self, network: Network, url: URL, authority: Path | None, pin: str | None) -> None:
-        super().__init__(keepalive_timeout=None, limit=0)  # the pool's own timer reads the host's clock
-        self._network = network
-        self._address = Address(url.host or "", url.port or 0)
-        self._pin = pin and pin.replace(":", "").lower()
-        self._tls = None
-        if url.scheme == "https":
-            self._tls = tls.pinning_context() if pin else tls.verifying_context(authority)
-
-    async def _create_connection(self, req: Any, traces: Any, timeout: Any) -> ResponseHandler:
-        protocol = ResponseHandler(self._loop)
-        await self._network.dial(protocol, self._address, self._tls)
-        if self._tls and self._pin and protocol.transport:
-            seen = tls.fingerprint_of(protocol.transport.get_extra_info("ssl_object").getpeercert(True))
-            if seen != self._pin:
-                protocol.close()
-                raise HttpFailure(f"the certificate's SHA-256 fingerprint is {seen}, not the pinned one")
-        return protocol
-
-
 class HttpClient:
     """HTTPS is verified against the system's authorities, or `authority`, or a pinned SHA-256 fingerprint."""
 
     def __init__(
         self, network: Network, url: str, *, timeout: float = 10, authority: Path | None = None, pin: str | None = None
     ) -> None:
-        self._url = url.rstrip("/")
+        parts = urlsplit(url)
+        self._network = network
+        self._address = Address(parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80))
+        self._host = parts.netloc.rpartition("@")[2]
+        self._prefix = parts.path.rstrip("/")
         self._timeout = timeout
-        self._session = aiohttp.ClientSession(
-            connector=_Dialler(network, URL(url), authority, pin),
-            cookie_jar=aiohttp.DummyCookieJar(),
-            timeout=aiohttp.ClientTimeout(),  # aiohttp rounds its timeouts up, so asyncio's is used
-            skip_auto_headers=("Accept-Encoding", "Content-Type"),
-        )
+        self._pin = pin and pin.replace(":", "").lower()
+        self._tls = None
+        if parts.scheme == "https":
+            self._tls = tls.pinning_context() if pin else tls.verifying_context(authority)
+        self._idle: list[ResponseHandler] = []
+
+    async def _connection(self) -> ResponseHandler:
+        while self._idle:
+            connection = self._idle.pop()
+            if connection.is_connected() and not connection.should_close:
+                return connection
+            connection.abort()
+        connection = ResponseHandler(asyncio.get_running_loop())
+        await self._network.dial(connection, self._address, self._tls)
+        if self._tls and self._pin and connection.transport:
+            seen = tls.fingerprint_of(connection.transport.get_extra_info("ssl_object").getpeercert(True))
+            if seen != self._pin:
+                connection.abort()
+                raise HttpFailure(f"the certificate's SHA-256 fingerprint is {seen}, not the pinned one")
+        connection.set_response_params(read_until_eof=True, auto_decompress=False)
+        return connection
+
+    def _head(self, method: str, target: str, body: bytes | None, headers: Mapping[str, str]) -> bytes:
+        lines = [f"{method} {self._prefix}{target} HTTP/1.1", f"Host: {self._host}", *map(": ".join, headers.items())]
+        if body is not None or method in ("POST", "PUT"):
+            lines.append(f"Content-Length: {len(body or b'')}")
+        if " " in target or not "".join(lines).isprintable():
+            raise HttpFailure("the request would have a space in its target, or a control character in its head")
+        return "\r\n".join((*lines, "", "")).encode()
+
+    async def _exchange(self, request: bytes) -> Answer:
+        connection = await self._connection()
+        try:
+            if connection.transport is None:
+                raise HttpFailure("the connection was closed")
+            connection.transport.write(request)
+            message, payload = await connection.read()
+            while message.code < 200:
+                message, payload = await connection.read()
+            body = bytearray()
+            while chunk := await payload.readany():
+                body += chunk
+                if len(body) > ANSWER_LIMIT:
+                    raise HttpFailure(f"the answer is over the limit of {ANSWER_LIMIT >> 20} MiB")
+        except BaseException:
+            connection.abort()
+            raise
+        if connection.should_close:
+            connection.close()
+        else:
+            self._idle.append(connection)
+        return Answer(message.code, message.headers, bytes(body))
 
     async def request(
         self, method: str, target: str, body: bytes | None = None, headers: Mapping[str, str] | None = None
     ) -> Answer:
         """`target` is the path and query, sent exactly as given."""
         try:
-            async with (
-                asyncio.timeout(self._timeout),
-                self._session.request(
-                    method, URL(self._url + target, encoded=True), data=body, headers=headers, allow_redirects=False
-                ) as response,
-            ):
-                received = bytearray()
-                while chunk := await response.content.readany():
-                    received += chunk
-                    if len(received) > ANSWER_LIMIT:
-                        raise HttpFailure(f"the answer is over the limit of {ANSWER_LIMIT >> 20} MiB")
-                return Answer(response.status, response.headers, bytes(received))
+            async with asyncio.timeout(self._timeout):
+                return await self._exchange(self._head(method, target, body, headers or {}) + (body or b""))
         except TimeoutError:
-            raise HttpFailure(f"no answer from {self._url} within {self._timeout:g} s") from None
-        except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError) as error:
-            raise HttpFailure(f"{self._url}: {error or type(error).__name__}") from None
+            raise HttpFailure(f"no answer from {self._address} within {self._timeout:g} s") from None
+        except (ClientError, HttpProcessingError, EofStream, OSError) as error:
+            raise HttpFailure(f"{self._address}: {str(error) or type(error).__name__}") from None
 
     async def close(self) -> None:
-        await self._session.close()
+        while self._idle:
+            self._idle.pop().close()

@@ -26,7 +26,6 @@ class Simulator(ABC, Generic[F]):
     usual_password: ClassVar[str] = ""
     polled: ClassVar[bool] = True  # False if it only dials out
     can_push: ClassVar[bool] = False
-    clock_is_kept: ClassVar[bool] = False  # a connector that sets clocks must keep this kind's right
 
     def __init__(self, terminal: Terminal, firmware: F, network: Network) -> None:
         self.terminal = terminal
@@ -67,6 +66,11 @@ class Simulator(ABC, Generic[F]):
 
     @abstractmethod
     async def close(self) -> None: ...
+
+    @property
+    def clock_is_kept(self) -> bool:
+        """Whether a connector that sets clocks must keep this one right."""
+        return False
 
     def site_extras(self) -> dict[str, object]:
         """What a connector needs to know beyond the address and password."""

@@ -29,6 +29,7 @@ class Made:
     into_full_log: bool = False
     in_history: bool = False
     asked_for: bool = False  # history that the connector must bring
+    ordered_at: Instant | None = None  # when, if it was a command that asked for it
     gone: Gone | None = None
 
 
@@ -132,6 +133,7 @@ class History:
     samples: list[Sample] = field(default_factory=list)
     frames: list[Frame] = field(default_factory=list)
     troubles: list[str] = field(default_factory=list)  # why no verdict can be given
+    forged_dates: list[tuple[str, Instant]] = field(default_factory=list)  # Date headers that a fault changed
     unfired: list[str] = field(default_factory=list)  # faults that were armed and never happened
     notes: list[str] = field(default_factory=list)
     logs: dict[str, str] = field(default_factory=dict)  # the target's last output, by name

@@ -29,9 +29,7 @@ class Station(Witness):
         self.is_off = 0  # power cuts in force
         self.link = Link(unit.name, world, wire_log, kind.describe)
         log = Log(spec.capacity or kind.usual_capacity, spec.first_number)
-        self.facts = history.terminals[unit.name] = TerminalFacts(
-            unit.kind, kind.polled, kind.clock_is_kept, log.capacity
-        )
+        self.facts = history.terminals[unit.name] = TerminalFacts(unit.kind, kind.polled)
 
         clock = TerminalClock(world, unit.zone, drift=spec.clock.drift)
         clock.ntp_reachable = spec.clock.ntp_reachable
@@ -41,14 +39,14 @@ class Station(Witness):
         for user, name in spec.users.items():
             terminal.enrol(unit.wire_user(user), name)
         self.simulator = kind(terminal, unit.firmware, self.link)
-        self.facts.capacity = log.capacity  # which a firmware switch may have changed
+        self.facts.capacity, self.facts.clock_is_kept = log.capacity, self.simulator.clock_is_kept
         if spec.capacity and "evict" not in unit.firmware.model_fields_set:
             log.evict = 1
         for punch in unit.history:
             self._add_past(punch)
         for position in (spec.watermark, spec.handover):
             if position is not None:
-                self.ask_for_history(position)
+                self.ask_for_history(position, by_command=False)
 
     @property
     def terminal(self) -> Terminal:
@@ -86,9 +84,10 @@ class Station(Witness):
         self._history.punches.append(made)
         return made
 
-    def ask_for_history(self, since: Wall) -> None:
+    def ask_for_history(self, since: Wall, *, by_command: bool = True) -> None:
         for made in self._made.values():
-            made.asked_for |= made.in_history and made.screen >= since
+            if made.in_history and not made.asked_for and made.screen >= since:
+                made.asked_for, made.ordered_at = True, self.terminal.time.now() if by_command else None
 
     def screen_error(self) -> int:
         return self.terminal.clock.screen() - self._history.zone.wall(self.terminal.time.now())

@@ -75,6 +75,8 @@ def terminals(draw: st.DrawFn, kinds: Sequence[Kind]) -> Data:
             older=keys({"punches": st.sampled_from([1, 5, 12, 70])}, every=st.sampled_from(["1s", "7h"])),
         )
     )
+    if terminal.get("firmware", {}).get("epoch") == "wall_clock":
+        terminal["firmware"]["real_utc"] = True  # without it, nothing on the wire says what scale the log is on
     if draw(st.integers(0, 3)) == 3:
         terminal["capacity"] = terminal.get("older", {}).get("punches", 1) + draw(st.sampled_from([0, 1, 4, 20]))
     if kind == "hikvision" and draw(st.integers(0, 3)) == 3:

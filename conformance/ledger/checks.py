@@ -13,6 +13,7 @@ from .fates import Account, Ledger
 CLOCK_TOLERANCE = 30
 PAUSE_BETWEEN_SETS = 6 * HOUR
 _CLOCK_NOISE = 5  # whole-second screens and Date headers, and drift since the last poll
+_MATTERS_OF_DESIGN = ("transfers", "records-sent")  # a connector that reads the whole log each time loses nothing
 
 
 def _check(id: str, faults: list[str], what: str) -> Check:
@@ -82,6 +83,8 @@ def _wrong_clocks(ledger: Ledger) -> Iterator[str]:
     last_set = {}
     for event in history.events:
         if event.by == "connector" and event.what == "clock":
+            if any(of == event.terminal and 0 <= event.at - at < 1 for of, at in history.forged_dates):
+                continue  # the terminal followed a Date that the connector did not send
             last_set[event.terminal] = event.at
             if abs(event.screen_error) > CLOCK_TOLERANCE and not event.ntp:
                 wall = history.zone.wall(event.at)
@@ -99,11 +102,12 @@ def clock_right(ledger: Ledger) -> Check:
     return _check("clock-right", list(_wrong_clocks(ledger)), "wrong")
 
 
-def expectations(ledger: Ledger) -> Iterator[Check]:
+def expectations(ledger: Ledger, advisory: Collection[str]) -> Iterator[Check]:
     failures: dict[str, list[str]] = {}
     for observation in ledger.history.observations:
         failures.setdefault(observation.check, []).extend([] if observation.ok else [observation.detail])
-    return (Check(id, not details, details[0] if details else "") for id, details in failures.items())
+    for id, details in failures.items():
+        yield Check(id, not details, details[0] if details else "", "SHOULD" if id in advisory else "MUST")
 
 
 def run_checks(ledger: Ledger, abilities: Collection[str], *, sees_back_end: bool = True) -> list[Check]:
@@ -118,5 +122,5 @@ def run_checks(ledger: Ledger, abilities: Collection[str], *, sees_back_end: boo
         direction_kept(ledger),
         left_enabled(ledger),
         *([clock_right(ledger)] if "sets-clocks" in abilities else []),
-        *expectations(ledger),
+        *expectations(ledger, () if "reference" in abilities else _MATTERS_OF_DESIGN),
     ]

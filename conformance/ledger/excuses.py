@@ -1,8 +1,10 @@
 """The only reasons for which a punch may be absent."""
 
-from ...stage.history import History, Made
-from ...timebase.moments import DAY
+from ...stage.history import Gone, History, Made
+from ...timebase.moments import DAY, MINUTE, Instant
 from .reach import Reach
+
+COMMAND_DELAY = 5 * MINUTE  # commands travel with heartbeats
 
 WILD_STAMP = "stamped more than 24 h from the truth"
 UNASKED_HISTORY = "in history and never asked for"
@@ -24,6 +26,13 @@ class Excuses:
         self._installed = history.zone.wall(history.start)
         self._first_reads = {name: reach.first_read(name) for name, facts in history.terminals.items() if facts.polled}
 
+    def _had_a_chance(self, punch: Made, gone: Gone) -> bool:
+        chance, terminal = self._reach.first_chance, punch.terminal
+        since: Instant | None = punch.made
+        if punch.ordered_at is not None:  # nobody can bring history before the command that asks for it has arrived
+            since = chance(terminal, punch.ordered_at, gone.at, COMMAND_DELAY, with_platform=True)
+        return since is not None and chance(terminal, since, gone.at, self._history.poll + gone.queue_time) is not None
+
     def for_absence(self, punch: Made) -> str:
         """Empty if the punch must be delivered."""
         history, gone = self._history, punch.gone
@@ -31,10 +40,8 @@ class Excuses:
             return UNASKED_HISTORY
         if abs(stamp_error(history, punch)) > DAY:
             return WILD_STAMP
-        if gone and gone.by != "connector":
-            needed = history.poll + gone.queue_time
-            if self._reach.first_chance(punch.terminal, punch.made, gone.at, needed) is None:
-                return GONE_TOO_SOON
+        if gone and gone.by != "connector" and not self._had_a_chance(punch, gone):
+            return GONE_TOO_SOON
         first_read = self._first_reads.get(punch.terminal)
         if (
             not punch.in_history

@@ -33,6 +33,9 @@ class ClockReading:
     ntp: bool = False
     zone: str = ""  # the terminal's zone setting, in any form that changes when the setting does
 
+    def has_settings_of(self, other: "ClockReading") -> bool:
+        return self.ntp == other.ntp and self.zone == other.zone
+
 
 class Entry(NamedTuple):
     """A punch. Door events, refusals and strangers never become entries."""

@@ -42,7 +42,7 @@ def command(
     out: Path,
 ) -> None:
     """Exits 1 when it finds a failure. Shrinking one takes a little longer than --for."""
-    target = choose_target(target_file, revert)
+    target = choose_target(target_file, revert, named=())
     if not set(kinds or target.kinds) & set(target.kinds):
         raise BadInput(f"the target does not read {', '.join(kinds)}")
     seed = secrets.randbelow(10**9) if seed is None else seed

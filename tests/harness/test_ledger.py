@@ -20,6 +20,10 @@ def made(at, screen=None, user="7", **more):
     return Made("gate", user, T + at, T + (at if screen is None else screen), **more)
 
 
+def ordered(gone):
+    return made(-50, in_history=True, asked_for=True, ordered_at=T, gone=Gone(T + gone, "person"))
+
+
 def row(at, user="7", **more):
     return Row("gate", user, T + at, **more)
 
@@ -72,6 +76,8 @@ def judged(punches, rows, demand="either", facts=None, **more):
         ([made(10, gone=Gone(T + 69, "person"))], [], ["excused"], []),
         ([made(10, gone=Gone(T + 70, "person"))], [], ["lost"], ["no-loss"]),
         ([made(10, gone=Gone(T + 11, "connector"))], [], ["lost"], ["no-loss"]),
+        ([ordered(gone=359)], [], ["excused"], []),
+        ([ordered(gone=360)], [], ["lost"], ["no-loss"]),
         ([made(0, -5)], [], ["excused"], []),
         ([made(0)], [], ["lost"], ["no-loss"]),
         ([made(1, -5)], [], ["lost"], ["no-loss"]),

@@ -15,7 +15,7 @@ from punchbench.conformance.runner import run_script
 from punchbench.conformance.targets.reference import ReferenceTarget
 from punchbench.reports.model import RunResult
 from punchbench.reports.results_json import results_json
-from punchbench.scenarios.loader import select
+from punchbench.scenarios.loader import BUNDLED, bundled_files, select
 from punchbench.scenarios.model import Proof
 from support import ROOT, cli, result_of
 
@@ -34,6 +34,10 @@ def test_every_fix_is_proved(fix):
     outcomes = list(prove(trials_for([fix], SUITE), processes=1))
     assert outcomes, "no scenario proves it"
     assert [(outcome.reverted.name, outcome.flaw) for outcome in outcomes if outcome.flaw] == []
+
+
+def test_no_bundled_file_hides_another_of_the_same_name():
+    assert sorted(bundled_files().values()) == sorted(BUNDLED.rglob("*.yaml"))
 
 
 def test_a_revert_changes_one_thing_in_its_class():
