@@ -1,9 +1,9 @@
 """The platform stub's configuration."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from ..network.fields import AddressField
 from ..network.interface import LOOPBACK, Address
@@ -13,6 +13,8 @@ from ..wire.settings import AS_NUMBER, Settings
 
 
 class PlatformConfig(Settings):
+    """The file that `punchbench platform` reads."""
+
     format: Annotated[Literal[1], AS_NUMBER] = 1
     zone: ZoneField
     """The office's zone."""
@@ -22,6 +24,7 @@ class PlatformConfig(Settings):
     certificate: Path | None = None
     """A PEM file. With it the platform serves HTTPS."""
     private_key: Path | None = None
+    """A PEM file, unless the key is in the certificate's."""
     key: str = Field(min_length=1)
     """The connector's key."""
     secret: str = Field(min_length=8, repr=False)
@@ -32,3 +35,9 @@ class PlatformConfig(Settings):
     """The largest photo that is kept, in bytes."""
     offline_after: Duration = 15 * MINUTE
     """How long the connector or a push terminal may be silent before the health view names it."""
+
+    @model_validator(mode="after")
+    def _key_has_a_certificate(self) -> Self:
+        if self.private_key and not self.certificate:
+            raise ValueError("`private_key` needs a `certificate`; without one the platform would serve plain HTTP")
+        return self

@@ -107,7 +107,7 @@ class DayBook:
             pass
         rows = self._database.query(
             "SELECT employee, day, punches, first, last FROM days"
-            " WHERE punches AND (?1 IS NULL OR employee = ?1) ORDER BY employee, day",
+            " WHERE punches AND employee = coalesce(?, employee) ORDER BY employee, day",
             employee,
         )
         return list(map(DayRecord._make, rows))

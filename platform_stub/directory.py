@@ -25,6 +25,10 @@ class Directory:
         if not self.is_employee(code):
             raise NotFound(f"no employee has the code {code!r}")
 
+    def owner(self, terminal: str, user: str) -> str | None:
+        """The employee whose attendance a punch becomes. None if it must be parked."""
+        return self.resolve(terminal, user) if self.is_claimed(terminal) else None
+
     def resolve(self, terminal: str, user: str) -> str | None:
         """By mapping, then by employee code, then by a suffix that only one code has."""
         mapped: str | None = self.database.value(
@@ -80,7 +84,7 @@ class Directory:
         return sum(self._release(terminal, user) for user in users for (terminal,) in self.database.query(sql, user))
 
     def _release(self, terminal: str, user: str) -> int:
-        employee = self.resolve(terminal, user) if self.is_claimed(terminal) else None
+        employee = self.owner(terminal, user)
         if employee is None:
             return 0
         released = self.database.query(

@@ -140,13 +140,13 @@ class Ingest:
     def _keep(self, arrival: Arrival) -> tuple[int, api.Outcome]:
         terminal, user, time, trans_id, direction, offset = arrival
         if twin := self.twin_from_other_path(arrival):
-            self.database.query(
+            self.database.write(
                 "UPDATE punches SET polled = 1, trans_id = coalesce(trans_id, ?) WHERE id = ?", trans_id, twin
             )
             return twin, "repeat"
-        employee = self.directory.resolve(terminal, user) if self.directory.is_claimed(terminal) else None
+        employee = self.directory.owner(terminal, user)
         if employee is None:
-            self.database.query("INSERT OR IGNORE INTO terminals (serial) VALUES (?)", terminal)
+            self.database.write("INSERT OR IGNORE INTO terminals (serial) VALUES (?)", terminal)
         row = self._insert(employee, time, direction, "Biometric", offset, (terminal, user, trans_id is None, trans_id))
         return row, "stored" if employee else self.park(row)
 

@@ -21,7 +21,8 @@ class Site:
         self._database = database
         self._clock = clock
         self._zone = zone
-        database.write("INSERT OR IGNORE INTO site (id, created) VALUES (1, ?)", int(float(clock.now())))
+        if not database.query("SELECT 1 FROM site"):
+            database.write("INSERT INTO site (id, created) VALUES (1, ?)", int(float(clock.now())))
 
     def last_heartbeat(self) -> Instant | None:
         last: Instant | None = self._database.value("SELECT heartbeat FROM site")

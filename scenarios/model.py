@@ -2,8 +2,9 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
+from ..timebase.durations import format_duration
 from ..timebase.fields import Delay, Duration, Shift, WallField, ZoneField
 from ..timebase.moments import DAY, MINUTE
 from ..wire.punches import Kind
@@ -15,6 +16,15 @@ from .terminals import TerminalSpec
 from .workdays import Workdays
 
 DURATION_LIMIT = 800 * DAY
+
+
+def _at_most(limit: float) -> AfterValidator:
+    def check(seconds: float) -> float:
+        if seconds > limit:
+            raise ValueError(f"{format_duration(seconds)} is over the limit of {format_duration(limit)}")
+        return seconds
+
+    return AfterValidator(check)
 
 
 class Pc(Settings):
@@ -63,8 +73,8 @@ class Scenario(Settings):
     """The office: an IANA name or an offset."""
     start: WallField
     """Office wall time."""
-    duration: Duration = Field(le=DURATION_LIMIT)
-    settle: Delay = Field(20 * MINUTE, le=30 * DAY)
+    duration: Annotated[Duration, _at_most(DURATION_LIMIT)]
+    settle: Annotated[Delay, _at_most(30 * DAY)] = 20 * MINUTE
     """The time that the connector has after the faults lift; at least two of its polls, plus a push queue's drain."""
     kinds: list[Kind] = []
     """The scenario is played once for each, on the terminals that name no kind."""

@@ -89,9 +89,9 @@ class Script:
         return users.union(cue.value.user for cue in self.cues if cue.action == "punch")
 
     def _count_punches(self, more: int) -> None:
-        self._punches += more
-        if self._punches > PUNCH_LIMIT:
+        if self._punches + more > PUNCH_LIMIT:
             raise ValueError(f"the scenario would make more than the limit of {PUNCH_LIMIT:,} punches")
+        self._punches += more
 
     def cues_for(self, at: float, happening: Happening) -> list[Cue]:
         """One cue for each terminal and punch, with user ids as they travel on the wire."""

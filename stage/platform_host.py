@@ -30,7 +30,6 @@ class PlatformHost(Daemon):
             zone=script.scenario.zone, listen=address, key="punchbench", secret=secret, token=token
         )
         self._database = MortalDatabase(self._connection, link)
-        self._assemble()
         self._is_running = False
         # The scenario's own hand on the database, which works whether the platform is up, down or about to crash.
         self.desk = Platform(self.config, link.world, Database(self._connection), parts)
@@ -39,6 +38,7 @@ class PlatformHost(Daemon):
         self._unclaimed = {unit.name for unit in script.units.values() if not unit.spec.claimed}
         with self.desk.database.transaction():
             self._register()
+        self._assemble()
 
     def _register(self) -> None:
         script, directory = self._script, self.desk.directory

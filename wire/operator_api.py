@@ -1,10 +1,11 @@
 """What an operator sends to the platform. Unlike a connector's messages, these may hold no unknown key."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from ..timebase.fields import TimeOfDay, WallField, Weekday
+from ..timebase.moments import DAY
 from .platform_api import Name
 from .punches import Direction
 from .settings import Settings
@@ -17,8 +18,8 @@ Problem = Literal["connector-stopped", "terminal-offline", "unclaimed-terminal",
 class Shift(Settings):
     """Rostered hours that come round each week."""
 
-    start: TimeOfDay
-    end: TimeOfDay
+    start: Annotated[TimeOfDay, Field(ge=0, lt=DAY)]
+    end: Annotated[TimeOfDay, Field(ge=0, lt=DAY)]
     """If it is not after `start`, it is on the next day."""
     days: list[Weekday] = ["mon", "tue", "wed", "thu", "fri"]
     """The days on which it starts."""

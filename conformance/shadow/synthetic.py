@@ -15,7 +15,8 @@ _FIRST_DAY = wall_of(2026, 9, 7)
 _FORGETS = 0.02  # the chance of each punch not being made
 _TAKES_A_BREAK = 0.15
 # What a check-in and a checkout are labelled, on each of six terminals. People are spread evenly over them.
-_LABELS: list[tuple[Direction, Direction]] = [("in", "out"), ("in", "in"), *[("none", "none")] * 4]
+_UNLABELLED: tuple[Direction, Direction] = ("none", "none")
+_LABELS: list[tuple[Direction, Direction]] = [("in", "out"), ("in", "in"), *[_UNLABELLED] * 4]
 
 
 class _Group(NamedTuple):

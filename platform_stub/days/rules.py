@@ -34,6 +34,14 @@ class Night(NamedTuple):
         """Punches pair off in order of time, since most terminals' labels cannot be trusted."""
         return len(self.yesterday) % 2 == 1
 
+    @property
+    def began_in_the_evening(self) -> bool:
+        """Yesterday's punches before 09:00 may be the end of the night before, unless the evening's pair with them."""
+        times = [stamp.time - (self.midnight - DAY) for stamp in self.yesterday]
+        if self.yesterday[-1].direction == "out" or any(MORNING <= time < EVENING for time in times):
+            return False
+        return times[0] >= EVENING or self.is_open
+
     def count_before(self, time: Wall) -> int:
         return sum(stamp.time < time for stamp in self.today)
 
@@ -54,12 +62,9 @@ class DayRules:
 
         For someone who came in only that evening, they last until 09:00.
         """
-        before = night.midnight - DAY
-        if night.yesterday[-1].time < before + EVENING:
+        if night.yesterday[-1].time < night.midnight - DAY + EVENING:
             return 0
-        worked_by_day = any(MORNING <= stamp.time - before < EVENING for stamp in night.yesterday)
-        came_in_early = night.yesterday[0].time - before < MORNING and not night.is_open
-        return night.count_before(night.midnight + (DAWN if worked_by_day or came_in_early else MORNING))
+        return night.count_before(night.midnight + (MORNING if night.began_in_the_evening else DAWN))
 
     def is_late_checkout(self, night: Night) -> bool:
         punch = night.today[0]
