@@ -129,8 +129,8 @@ def _why_not(do: Mishap, unit: "Unit | None") -> str | None:
         return "it needs UDP, which takes a zkteco with `firmware: {transports: udp}`"
     if do in STREAM_ONLY and is_udp:
         return "it needs TCP, and this terminal speaks only UDP"
-    if do == "wrong_date" and kind in ("zkteco", "push_terminal"):
-        return "only HTTP has a Date header"
+    if do == "wrong_date" and kind not in (None, "hikvision", "zkteco_adms"):
+        return "its answers have no Date header"
     if do in ("busy", "error") and kind == "push_terminal":
         return "its protocol has no such answer; use drop_answer"
     if do == "merge" and not (unit and unit.simulator_type.polled):

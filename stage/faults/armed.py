@@ -57,6 +57,8 @@ class ArmedFault:
     def happened(self, exchange: Exchange) -> None:
         self.stage.unfired.pop(self, None)
         self._link.remark(f"fault: {self.fault.do} at {exchange.name}")
+        if self.fault.do == "wrong_date":
+            self.stage.history.forged_dates.append((self.fault.of, self.stage.world.now()))
         self._strikes += 1
         if self._strikes == self.fault.times:
             self._link.disarm(self)
