@@ -26,7 +26,6 @@ class HttpTerminal(Simulator[F]):
     usual_port: ClassVar[int] = 80
     usual_password: ClassVar[str] = "punchbench1"
     can_push: ClassVar[bool] = True
-    clock_is_kept: ClassVar[bool] = True
 
     def __init__(self, terminal: Terminal, firmware: F, network: Network) -> None:
         super().__init__(terminal, firmware, network)
@@ -38,8 +37,8 @@ class HttpTerminal(Simulator[F]):
     def https(self) -> bool: ...
 
     @property
-    def keeps_connections(self) -> bool:
-        return False
+    def clock_is_kept(self) -> bool:
+        return True
 
     @abstractmethod
     def answer(self, request: web.BaseRequest, body: bytes | None) -> bytes | Stream:
@@ -53,7 +52,7 @@ class HttpTerminal(Simulator[F]):
             body = None
         reply = self.answer(request, body)
         if isinstance(reply, bytes):
-            return RawReply(reply, keep_alive=self.keeps_connections and body is not None)
+            return RawReply(reply)
         if request.transport:
             await reply(request.transport)
         return RawReply()

@@ -11,6 +11,7 @@ from ..clients.dahua import DahuaClient, TimeSettings
 from ..config import TerminalConfig
 from ..position import CLOCK_SLACK
 from .dahua_log import Anchor, DahuaLog
+from .dahua_mark import Mark
 from .reader import START_OF_LOG, ClockReading, Entry, Reader, TerminalError
 
 _LAST_EPOCH = 2**32
@@ -36,17 +37,17 @@ class DahuaReader(Reader):
         self.log = parts(DahuaLog)(self.client)
         self._reading: ClockReading | None = None
         self._step = 0  # how far the screen moved between the last two readings
-        self._newest: Anchor | None = None
-        self._caught_up: ClockReading | None = None  # the reading under which `_newest` was found
-        self._is_idle = False  # `_newest` was still the newest at this reading
-        self._wall_epochs: bool | None = None
+        self._mark, self._mark_text = Mark(), START_OF_LOG
+        self._caught_up: ClockReading | None = None  # the reading under which the mark was made
+        self._is_idle = False  # the log still ended at the mark just before the last reading
+        self._wall_epochs = False
 
     async def shut_down(self) -> None:
         await self.client.close()
 
     async def read_clock(self) -> ClockReading:
         before, screen = self._reading, None
-        self._is_idle = before is not None and before is self._caught_up and await self.log.ends_with(self._newest)
+        self._is_idle = before is not None and before is self._caught_up and await self.log.ends_with(self._mark.newest)
         if before and self._is_idle:
             screen = await self.client.screen()
             has_jumped = abs(screen - before.screen - self._step) > CLOCK_SLACK
@@ -91,7 +92,7 @@ class DahuaReader(Reader):
         return row.granted and bool(row.user) and row.method not in (REMOTE, EXIT_BUTTON)
 
     def _entry(self, row: Row) -> Entry:
-        key, zone = f"{row.number} {row.time}", self._settings.zone
+        key, zone = f"{row.number} {row.time}", self._mark.zone_of(row.number) or self._settings.zone
         if not 0 <= row.time < _LAST_EPOCH:
             return Entry(key, row.user, None)
         if row.real_utc is not None and row.real_utc != row.time:
@@ -109,34 +110,44 @@ class DahuaReader(Reader):
             raise TerminalError("the zone or the time mode changed while the log was read")
         return entries
 
-    def _mark(self, newest: Anchor | None) -> str:
-        self._newest, self._caught_up = newest, self._reading
-        return f"{newest.number} {newest.time} {newest.user} {bool(self._wall_epochs):d}" if newest else START_OF_LOG
+    def _advance(self, newest: Anchor | None) -> str:
+        eras = self._mark.extended(newest, None if self._settings.ntp else self._settings.zone) if newest else ()
+        self._mark = Mark(newest, self._wall_epochs, eras)
+        self._mark_text, self._caught_up = self._mark.encode(), self._reading
+        return self._mark_text
+
+    def _resume(self, mark: str) -> None:
+        self._mark, self._mark_text, self._is_idle = Mark.decode(mark), mark, False
+        self._wall_epochs |= self._mark.wall_epochs
 
     async def end_mark(self) -> str:
+        self._resume(START_OF_LOG)
         newest = await self.log.newest()
         self._learn_scale([])
-        return self._mark(Anchor.of(newest) if newest else None)
+        return self._advance(Anchor.of(newest) if newest else None)
 
     async def after(self, mark: str) -> tuple[list[Entry], str]:
-        anchor = None
-        if mark != START_OF_LOG:
-            number, time, user, wall_epochs = map(int, mark.split())
-            anchor = Anchor(number, time, user)
-            if self._wall_epochs is None:
-                self._wall_epochs = bool(wall_epochs)
-        if self._is_idle and anchor == self._newest:
-            return [], self._mark(anchor)
-        rows, anchor = await self.log.after(anchor)
+        if mark != self._mark_text:
+            self._resume(mark)
+        if self._is_idle:
+            self._caught_up = self._reading
+            return [], mark
+        known = self._mark.newest
+        rows, newest = await self.log.after(known)
+        if known and any(row.number <= known.number for row in rows):  # numbers have started again
+            self._resume(START_OF_LOG)
         self._learn_scale(rows)
-        return await self._entries(rows), self._mark(anchor)
+        return await self._entries(rows), self._advance(newest)
 
     async def between(self, start: Wall, end: Wall | None, offset: int | None) -> list[Entry]:
-        shift = 0 if self._wall_epochs else offset or 0
-        margin = HOUR if self._settings.zone.summer else 0  # the offset may have been the other one then
-        rows = await self.log.between(int(start) - shift - margin, None if end is None else int(end) - shift + margin)
+        """Old records may be stamped with the other season's offset, or with that of an earlier zone."""
+        present = self._settings.zone
+        earlier = {era.zone for era in self._mark.eras if era.zone and era.zone != present}
+        offsets = [0] if self._wall_epochs else [offset or 0, *(zone.standard for zone in earlier)]
+        margin = HOUR * any(zone.summer for zone in (present, *earlier))
+        last = None if end is None else int(end) - min(offsets) + margin
         return [
             entry
-            for entry in await self._entries(rows)
+            for entry in await self._entries(await self.log.between(int(start) - max(offsets) - margin, last))
             if entry.screen is not None and start <= entry.screen and (end is None or entry.screen <= end)
         ]

@@ -96,7 +96,7 @@ class DahuaLog:
             anchor = Anchor.of(page[-1]) if page else None
             if self.is_last_page(page):
                 return rows, anchor
-        raise TerminalError("the log kept moving while it was read")
+        raise TerminalError("the log kept moving while it was read, or doSeekFind does not page")
 
     async def _is_whole(self, page: list[Row]) -> bool:
         if not self.is_last_page(page) and len(page) < PAGE:

@@ -45,7 +45,7 @@ class DahuaSimulator(HttpTerminal[DahuaFirmware]):
 
     def __init__(self, terminal: Terminal, firmware: DahuaFirmware, network: Network) -> None:
         super().__init__(terminal, firmware, network)
-        self.config = config.Config(terminal, firmware)
+        self.config: config.Config = config.Config(terminal, firmware)
         self.users = Users(terminal)
         self.access_log = AccessLog(terminal, firmware, self.users)
         self.events = events.Events(terminal, firmware, network)

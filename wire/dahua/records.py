@@ -70,6 +70,7 @@ def encode_page(rows: Sequence[Sequence[str]], total: int | None = None) -> str:
 
 
 def _decode_row(fields: Mapping[str, str], prefix: str) -> Row:
+    """`ErrorCode` is left unread: it decides nothing, and an odd one must not hold up the whole log."""
     if prefix + "UserID" not in fields:  # the last field that matters, so a cut row cannot pass for a stranger's
         raise WireError(f"{prefix}UserID is missing")
     state = number(fields, prefix + "AttendanceState", 0)
@@ -82,10 +83,9 @@ def _decode_row(fields: Mapping[str, str], prefix: str) -> Row:
         number(fields, prefix + "Status", 1) == 1,
         state or STATES["out" if fields.get(prefix + "Type") == "Exit" else "none"],
         number(fields, real_utc, least=-(2**63)) if real_utc in fields else None,
-        number(fields, prefix + "ErrorCode", 0),
-        fields.get(prefix + "CardName", ""),
-        fields.get(prefix + "CardNo", ""),
-        fields.get(prefix + "URL", ""),
+        name=fields.get(prefix + "CardName", ""),
+        card=fields.get(prefix + "CardNo", ""),
+        picture=fields.get(prefix + "URL", ""),
     )
 
 
