@@ -20,6 +20,10 @@ class Daemon(ABC):
         """Calls `died` at the moment that it dies. The stage then stops and starts it."""
         raise NotImplementedError
 
+    def kill(self) -> bool:
+        """Dies this instant, with nothing more on the wire or in storage. False if it was not running."""
+        raise NotImplementedError
+
     def disarm_crash(self) -> None:
         pass
 

@@ -18,7 +18,7 @@ def settling_time(scenario: Scenario, poll: float) -> float:
 
 
 async def play_steps(stage: Stage, first: int = 0) -> float:
-    """Steps keep their spacing, so a connector that takes time to start puts the later ones off. Returns by how much."""
+    """Steps keep their spacing, so a connector that is slow to start puts the later ones off. Returns by how much."""
     world, cues = stage.world, stage.script.cues[first:]
     is_slow = bool(stage.connector and stage.connector.takes_time)
     delay = max(0, world.monotonic() + _FIRST_READ - cues[0].at) if is_slow and cues else 0
@@ -68,7 +68,6 @@ async def perform(stage: Stage, progress: Progress | None = None) -> History:
     if stage.unfired:
         await world.reach(duration + history.poll + 1)
     stage.lift_faults()
-    history.troubles += [f"{fault} never happened" for fault in stage.unfired.values()]
     lifted = world.monotonic()
     drain_time = max(station.simulator.drain_time() for station in stage.stations.values())
     await world.reach(lifted + settling_time(scenario, history.poll))

@@ -1,5 +1,6 @@
 """Scenarios on which a verdict would say nothing true about an outside program."""
 
+from ...scenarios.fields import Bounds
 from ...scenarios.script import Cue, Script
 from ...stage.measures import MEASURES
 from ...timebase.durations import format_duration
@@ -7,26 +8,28 @@ from ...timebase.durations import format_duration
 USUAL_POLL = 60  # what scenarios are written for, unless they set `connector.poll`
 _POLLS_TO_ACT = 2
 _EVERYDAY = ("punch", "expect")
+_BROUGHT_TO_ZERO = ("queued", "screen_error")
 
 
-def _binds_any_target(cue: Cue) -> bool:
-    return cue.action == "expect" and any(MEASURES[name].needs != "reference" for name in cue.value.wanted())
+def _calls_for_action(name: str, wanted: object) -> bool:
+    is_met_by_idling = isinstance(wanted, Bounds) and (0 in wanted) != (name in _BROUGHT_TO_ZERO)
+    return MEASURES[name].needs != "reference" and not is_met_by_idling
 
 
-def too_tight(script: Script, poll: float) -> str | None:
-    """A slower poller than the scenario was written for gets two polls before each expectation, or is not asked."""
-    if poll <= (script.scenario.connector.poll or USUAL_POLL):
+def too_tight(script: Script, poll: float, *, is_punctual: bool) -> str | None:
+    """A program gets two polls to meet each expectation, unless it polls at the very times the scenario assumes."""
+    if is_punctual and (script.scenario.connector.poll or USUAL_POLL) % poll == 0:
         return None
     changes = [0.0]
     for cue in script.cues:
         if cue.action != "expect":
             changes += [cue.at, cue.at + (getattr(cue.value, "length", None) or 0)]
-        elif _binds_any_target(cue):
+        elif any(_calls_for_action(*each) for each in cue.value.wanted().items()):
             allowed = cue.at - max((change for change in changes if change < cue.at), default=0)
             if allowed < _POLLS_TO_ACT * poll:
                 return (
                     f"the scenario expects a result within {format_duration(allowed)},"
-                    f" and the target polls every {format_duration(poll)}"
+                    f" which is less than two of the target's polls of {format_duration(poll)}"
                 )
     return None
 

@@ -23,7 +23,8 @@ from .target import Target
 from .target_file import TargetFile
 from .templates import checked_template, fill
 
-START_LIMIT = 1000  # of a `once` program, in a scenario that was not named
+# What a bundled scenario may cost unless it is named.
+POLL_LIMITS = {"once": 1000, "stepped": 2000}
 REAL_TIME_LIMIT = 5 * MINUTE
 _REAL_TIME_POLL = 20
 
@@ -90,32 +91,32 @@ class OutsideTarget(Target):
                 return f"the target cannot be given the scenario's clock ({no_faketime}), and {reason}"
         elif file.mode == "daemon" and any(cue.action == "set_pc" for cue in script.cues):
             return "libfaketime cannot step a running daemon's clock without stepping its monotonic clock too"
-        if not (self._has_back_end or self._is_named(script)) and fairness.is_only_about_platform(script):
+        if not (self._has_back_end or self._is_chosen(script)) and fairness.is_only_about_platform(script):
             return f"the scenario is about the platform failing, which `delivers: {file.delivers}` never meets"
-        return fairness.too_tight(script, pace.poll) or self._too_long(script, pace)
+        return fairness.too_tight(script, pace.poll, is_punctual=not pace.speed) or self._too_long(script, pace)
 
     @property
     def _has_back_end(self) -> bool:
         return self.file.delivers in ("platform", "http")
 
     def _is_named(self, script: Script) -> bool:
-        is_users_own = script.replay != script.name
-        return is_users_own or bool({script.name, script.name.partition("/")[0]} & self._named)
+        return script.name in self._named or script.name.partition("/")[0] in self._named
+
+    def _is_chosen(self, script: Script) -> bool:
+        """Named, or from a file of the user's."""
+        return self._is_named(script) or script.replay != script.name
 
     def _too_long(self, script: Script, pace: Pace) -> str | None:
         length = script.scenario.duration + settling_time(script.scenario, pace.poll)
         if pace.speed and length / pace.speed > REAL_TIME_LIMIT:
             cost = f"take {spell_duration(length / pace.speed)} at {pace.speed:g}x"
-        elif self.file.mode == "once" and length / pace.poll > START_LIMIT:
-            cost = f"start the target {length / pace.poll:,.0f} times"
+        elif not pace.speed and length / pace.poll > POLL_LIMITS[self.file.mode]:
+            cost = f"take {length / pace.poll:,.0f} polls"
         else:
             return None
-        # Nobody who gives a folder of scenarios expects to wait for hours because a library is missing.
-        if script.name.partition("/")[0] in self._named or script.name in self._named:
-            return None
-        if pace.is_present:
+        if pace.is_present:  # nobody expects to wait for hours because a library is missing
             return f"the scenario would {cost}; those tagged `realtime` are short enough"
-        return None if self._is_named(script) else f"the scenario would {cost}; name it to play it"
+        return None if self._is_chosen(script) else f"the scenario would {cost}; name it to play it"
 
     def play(self, script: Script, progress: Progress | None) -> History:
         fixed = [*self.file.listens.values(), *(unit.spec.port for unit in script.units.values())]

@@ -21,7 +21,7 @@ class PolledProgram(Program):
 
     _next: Timer | None = None
     _last_slot = -1
-    _polls = 0
+    _has_begun = False
 
     @abstractmethod
     async def poll(self) -> bool:
@@ -38,34 +38,36 @@ class PolledProgram(Program):
 
     def _book(self) -> None:
         world, interval = self.stage.world, self.stage.history.poll
-        slot = max(self._last_slot + 1, math.ceil(round(world.monotonic() / interval, 6))) if self._polls else 0
+        # In real time a scenario is already a moment old when it starts.
+        slot = max(self._last_slot + 1, math.ceil(round(world.monotonic() / interval, 6))) if self._has_begun else 0
+        self._has_begun = True
         delay = max(0, slot * interval - world.monotonic())
         self._next = world.call_later(delay, lambda: world.hold(self._take_turn(slot)))
 
     async def _take_turn(self, slot: int) -> None:
         booking, self._last_slot = self._next, slot
-        self._polls += 1
         try:
             if not await self.poll():
                 await self._hung()
-            if self._polls >= _FRUITLESS_POLLS and not self.calls and self._keeps_failing():
-                raise GaveUp(f"the target never reached a terminal: its polls failed ({self.stderr.last_line()})")
         except GaveUp as reason:
             self.abort(reason)
         else:
             if self._next is booking:
                 self._book()
 
-    def _keeps_failing(self) -> bool:
-        return sum(count for count, _ in self._mishaps.values()) >= self._polls
+    def note_failure(self, detail: str) -> None:
+        if self.note_mishap("Polls that failed", detail) >= _FRUITLESS_POLLS and not self.calls:
+            self.give_up(f"the target never reached a terminal, and its polls fail: {detail}")
 
     async def _hung(self) -> None:
         process, self.process = self.process, None
         if process:
             await process.end()
         stage = self.stage
-        is_provoked = stage.platform_link.is_down or any(each.link.is_down for each in stage.stations.values())
-        if not is_provoked or self.note_mishap("Polls that hung in an outage", "it was killed") > _HANGS_BORNE:
+        is_provoked = any(stage.link(name).is_down for name in ("platform", *stage.stations)) or any(
+            cue.action == "fault" and cue.at <= stage.world.monotonic() for cue in stage.script.cues
+        )
+        if not is_provoked or self.note_mishap("Polls that hung on a fault", "it was killed") > _HANGS_BORNE:
             hint = '; a stepped program ends each poll with {"type": "done"}' * (self.file.mode == "stepped")
             raise GaveUp(f"the target hung: its poll at {self.moment} did not end {self.in_time}{hint}")
 
@@ -75,8 +77,8 @@ class OnceProgram(PolledProgram):
         process = await self.launch({"PUNCHBENCH_NOW": self.pc_time()} | self.clock_variables())
         if not await process.ends_within(self.file.timeout):
             return False
-        if (code := process.ended.result()) and self.process is process:
-            self.note_mishap("Polls that failed", f"it {self.exited(code)}")
+        if process.ended.result() and self.process is process:
+            self.note_failure(f"it {process.how_it_ended}")
         return True
 
 
@@ -89,7 +91,7 @@ class SteppedProgram(PolledProgram):
 
     async def _running(self) -> Process:
         if self.process and self.process.ended.done():
-            self.ended_by_itself(self.process.ended.result())
+            self.ended_by_itself(self.process)
         elif self.process:
             if self.faketime:
                 self.faketime.move(self.stage.pc.now(), self._clock_file)
@@ -105,7 +107,7 @@ class SteppedProgram(PolledProgram):
         await asyncio.wait([done, process.ended], timeout=self.file.timeout, return_when=asyncio.FIRST_COMPLETED)
         if process.ended.done() and not done.done():
             self.process = None
-            self.ended_by_itself(process.ended.result())
+            self.ended_by_itself(process)
         return done.done() or process.ended.done()
 
     def read_line(self, line: bytes) -> None:
@@ -120,4 +122,4 @@ class SteppedProgram(PolledProgram):
         else:
             self._done.set_result(0)
             if done.error:
-                self.note_mishap("Polls that failed", f"it said: {done.error[:300]}")
+                self.note_failure(f"it said: {done.error[:300]}")

@@ -30,9 +30,6 @@ class Tail:
     def __str__(self) -> str:
         return self._data.decode(errors="replace")
 
-    def last_line(self) -> str:
-        return str(self).strip().rpartition("\n")[2][:300]
-
 
 class Stream:
     """Keeps the end of an output, and hands its lines to a reader. An endless line is handed over in pieces."""
@@ -64,6 +61,7 @@ class Process(asyncio.SubprocessProtocol):
     def __init__(self, stdout: Stream, stderr: Stream) -> None:
         self._stdout, self._stderr = stdout, stderr
         self._lifeline: int | None = None
+        self._own_errors = Tail()
         self.ended: asyncio.Future[int] = asyncio.get_running_loop().create_future()  # its exit code
 
     async def start(self, command: Sequence[str], folder: Path, env: Mapping[str, str], *, stdin: bool = False) -> None:
@@ -88,6 +86,8 @@ class Process(asyncio.SubprocessProtocol):
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         (self._stdout if fd == _STDOUT else self._stderr).add(data)
+        if fd != _STDOUT:
+            self._own_errors.add(data)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._stdout.flush()
@@ -105,6 +105,11 @@ class Process(asyncio.SubprocessProtocol):
     def family(self) -> list[int]:
         """The ids of the command and all that it has started, on Linux."""
         return warden.descendants(self._transport.get_pid()) if hasattr(self, "_transport") else []
+
+    @property
+    def how_it_ended(self) -> str:
+        last_words = str(self._own_errors).strip().rpartition("\n")[2][:300]
+        return f"exited with {self.ended.result()}" + f" ({last_words})" * bool(last_words)
 
     def write_line(self, text: str) -> None:
         pipe = cast(asyncio.WriteTransport, self._transport.get_pipe_transport(_STDIN))

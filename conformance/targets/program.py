@@ -102,8 +102,8 @@ class Program(ConnectorUnderTest):
                 raise GaveUp(f"the target's `{key}` command did not end {self.in_time}")
         finally:
             await process.end()
-        if code := process.ended.result():
-            raise GaveUp(f"the target's `{key}` command {self.exited(code)}")
+        if process.ended.result():
+            raise GaveUp(f"the target's `{key}` command {process.how_it_ended}")
 
     async def stop(self) -> None:
         process, self.process = self.process, None
@@ -156,20 +156,18 @@ class Program(ConnectorUnderTest):
     def moment(self) -> str:
         return format_wall(self.stage.history.zone.wall(self.stage.world.now()))
 
-    def exited(self, code: int) -> str:
-        last = self.stderr.last_line()
-        return f"exited with {code}" + f" ({last})" * bool(last)
-
     def note_mishap(self, what: str, detail: str) -> int:
         """Returns how often that has happened."""
         count, first = self._mishaps.get(what, (0, f"at {self.moment} {detail}"))
         self._mishaps[what] = count + 1, first
         return count + 1
 
-    def ended_by_itself(self, code: int) -> None:
+    def ended_by_itself(self, process: Process) -> None:
         if not self.file.restart:
-            raise GaveUp(f"at {self.moment} the target {self.exited(code)}; with `restart: true` it is started again")
-        self.note_mishap("Times that the target ended and was started again", f"it {self.exited(code)}")
+            raise GaveUp(
+                f"at {self.moment} the target {process.how_it_ended}; with `restart: true` it is started again"
+            )
+        self.note_mishap("Times that the target ended and was started again", f"it {process.how_it_ended}")
 
     async def close(self) -> None:
         if self._catch_all:

@@ -33,7 +33,7 @@ class ResidentProgram(Program):
         )
         while missing := await self._not_ready(calls):
             if await process.ends_within(_LOOK_EVERY):
-                self.give_up(f"the target would not start: it {self.exited(process.ended.result())}")
+                self.give_up(f"the target would not start: it {process.how_it_ended}")
             elif asyncio.get_running_loop().time() > deadline:
                 self.give_up(f"the target {missing} {self.in_time}")
             if self.stopped_by.done() or self.process is not process:
@@ -62,7 +62,7 @@ class ResidentProgram(Program):
         if self.process is not process:
             return
         try:
-            self.ended_by_itself(process.ended.result())
+            self.ended_by_itself(process)
         except GaveUp as reason:
             self.abort(reason)
         else:

@@ -48,6 +48,10 @@ def needs_of(script: Script) -> set[Ability]:
             needs.add("reference")
         elif action == "crash" or (action == "wrong_password" and value.of == "platform"):
             needs.add("platform-api")
+        elif action == "fault" and value.do == "crash_connector":
+            needs.add("reference")
+        elif action == "fault" and (value.do == "crash_platform" or value.of == "platform"):
+            needs.add("platform-api")
         elif action == "expect":
             needs |= {need for name in value.wanted() if (need := MEASURES[name].needs) and need != "reference"}
     return needs

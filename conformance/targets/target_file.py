@@ -123,7 +123,7 @@ class TargetFile(Settings):
     listen: dict[PushKind, Port] = {}
     """The port on which a daemon listens for a kind that pushes. With 0, or by default, a free one is chosen for it."""
     ready: Annotated[str, AfterValidator(_pattern)] | None = None
-    """A regular expression for the line that a daemon prints when ready. A group `(?P<port>...)` says where it listens."""
+    """A regular expression for the line that a daemon prints when ready; `(?P<port>...)` says where it listens."""
     restart: bool = False
     """Start a stepped program or a daemon again if it ends by itself, as a service manager would."""
     logs: list[LocalPath] = []

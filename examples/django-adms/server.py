@@ -42,7 +42,11 @@ def print_punches():
 
     for punch in Punch.objects.select_related("device").order_by("id"):
         time = punch.punched_at.astimezone(ZoneInfo(settings.TIME_ZONE))
-        print(json.dumps({"terminal": punch.device.serial_number, "user": punch.raw_pin, "time": f"{time:%Y-%m-%d %H:%M:%S}"}))
+        print(
+            json.dumps(
+                {"terminal": punch.device.serial_number, "user": punch.raw_pin, "time": f"{time:%Y-%m-%d %H:%M:%S}"}
+            )
+        )
 
 
 if __name__ == "__main__":

@@ -1,0 +1,8 @@
+name: node-stepped
+command: [node, sync.mjs]
+mode: stepped
+reads: [zkteco]
+can: [backlog]
+poll: 5m
+delivers: stdout
+clock: told
