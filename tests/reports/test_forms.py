@@ -104,5 +104,5 @@ def test_the_page_stays_small(failure):
 
 
 def test_ordinary_writing_is_left_alone():
-    name = "गर्\u200dयो\u00a0می\u200cخواهم"
+    name = "गर्\u200dयो\u00a0श्\u200cरी"
     assert name in scenario_text(ScenarioResult(name, "passed"))
