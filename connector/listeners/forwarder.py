@@ -16,6 +16,7 @@ from ..platform_client import PlatformError
 
 _SERIAL_LIMIT = 128
 _TIME_LIMIT = 32
+_BATCH_SIZE = 250  # under a large fleet's worth, so that some are answered while the platform stores the rest
 _BATCH_TEXT = api.BODY_LIMIT // 8  # characters, each of which JSON may write as six bytes
 _KEEPALIVE_GAP = MINUTE
 
@@ -118,7 +119,7 @@ class Forwarder:
             parcels.append(parcel)
             while parcel.unsent and not parcel.accepted.done():
                 size += _text_size(parcel.unsent[0])
-                if records and (len(records) == api.BATCH_LIMIT or size > _BATCH_TEXT):
+                if records and (len(records) == _BATCH_SIZE or size > _BATCH_TEXT):
                     return records, parcels
                 record = parcel.unsent.popleft()
                 if record.offset is None:

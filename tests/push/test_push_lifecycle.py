@@ -5,10 +5,15 @@ import sys
 import pytest
 
 from punchbench.conformance.targets.reference import ReferenceTarget
+from punchbench.connector.listeners.http_listener import Reply
 from support import ROOT, result_of, script_of, serving, wait_for
 
 BUNDLED = ROOT / "scenarios" / "bundled" / "push"
 FIRMWARE = {"push_terminal": "{}", "zkteco_adms": "{batch_size: 16}"}  # a small batch is cheaper to refuse 4,000 times
+
+
+async def bare_ok(*_):
+    return Reply(200, "OK")
 
 
 @pytest.mark.parametrize(
@@ -26,6 +31,28 @@ def test_each_punch_is_stored_once_and_in_order(name, kind, punches):
     history = ReferenceTarget().play(script_of(text), None)
     assert [(row.user, row.time) for row in history.rows] == [(made.user, made.screen) for made in history.punches]
     assert len(history.rows) == punches < history.terminals["gate"].records_sent
+
+
+@pytest.mark.parametrize(
+    ("name", "place", "mistake", "check"),
+    [
+        ("push-exact-acknowledgement", "wire.push_terminal.messages.encode_acknowledgement", lambda _: b"OK", "queued"),
+        (
+            "push-repeat-after-acknowledgement",
+            "platform_stub.ingest.Ingest.is_resend",
+            lambda *_: False,
+            "no-duplicate",
+        ),
+        ("adms-half-hour-zone", "connector.listeners.adms.encode_options", lambda *_: "GET OPTION FROM: 1", "no-shift"),
+        ("adms-ok-with-count", "connector.listeners.adms.AdmsListener._upload", bare_ok, "records-sent"),
+        ("adms-summer-time-ends", "connector.listeners.adms.encode_command", lambda _: "OK", "screen-error"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and "-" in value else "",
+)
+def test_a_scenario_catches_the_mistake_that_it_is_about(monkeypatch, name, place, mistake, check):
+    monkeypatch.setattr(f"punchbench.{place}", mistake)
+    result = result_of((BUNDLED / f"{name}.yaml").read_text())
+    assert check in [each.id for each in result.checks if not each.ok]
 
 
 WIPED_WHILE_DRAINING = """

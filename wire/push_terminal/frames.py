@@ -11,7 +11,9 @@ END_TAG = b"</Message>"
 _IMAGE_TAG = b"<LogImage>"
 
 # Not an XML parser, which would refuse a whole record, for ever, over one stray byte in a picture or a serial.
-_ELEMENT = re.compile(r"\s*+<(\w{1,64})(?:>([^<]*+)</\1>| ?/>)", re.ASCII)
+_ELEMENT = re.compile(
+    r"\s*+<(\w{1,64})(?:>([^<]*+)</\1>| ?/>)|.+", re.ASCII | re.DOTALL
+)  # or else the rest, with no name
 _DOCUMENT = re.compile(r"\s*+(?:<\?xml [^<>]*\?>\s*+)?<Message>(.*)</Message>\s*", re.ASCII | re.DOTALL)
 _EVENT = re.compile(rb"<Event>(\w{1,64})</Event>")
 
@@ -27,14 +29,10 @@ def decode_frame(frame: bytes) -> dict[str, str]:
     document = _DOCUMENT.fullmatch(frame.decode(errors="replace"))
     if not document:
         raise WireError(f"not a Message document: {frame[:60]!r}")
-    fields, text, position = {}, document[1].rstrip(), 0
-    while position < len(text):
-        element = _ELEMENT.match(text, position)
-        if not element:
-            raise WireError(f"not a flat element: {text[position : position + 60]!r}")
-        name, value = element.groups("")
-        fields[name], position = unescape(value) if "&" in value else value, element.end()
-    return fields
+    fields = dict(_ELEMENT.findall(document[1].rstrip()))
+    if "" in fields:
+        raise WireError(f"a Message holds something other than flat elements: {frame[:60]!r}")
+    return {name: unescape(value) for name, value in fields.items()} if b"&" in frame else fields
 
 
 class FrameSplitter:

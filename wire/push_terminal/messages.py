@@ -36,7 +36,7 @@ class Message(NamedTuple):
     @property
     def time(self) -> str:
         """Shaped like 2026-03-09 08:57:04, but it need be no real date."""
-        return "{}-{:0>2}-{:0>2} {:0>2}:{:0>2}:{:0>2}".format(*(self.text(name) or "?" for name in TIME_FIELDS))
+        return "{}-{:0>2}-{:0>2} {:0>2}:{:0>2}:{:0>2}".format(*[self.text(name) or "?" for name in TIME_FIELDS])
 
     @property
     def direction(self) -> Direction:

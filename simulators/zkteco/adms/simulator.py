@@ -29,15 +29,18 @@ class AdmsSimulator(DiallingSimulator[AdmsFirmware]):
 
     firmware_type = AdmsFirmware
     usual_port: ClassVar[int] = 8081
-    clock_is_kept = True
     request_name = staticmethod(request_line)
 
     def __init__(self, terminal: Terminal, firmware: AdmsFirmware, network: Network) -> None:
         super().__init__(terminal, firmware, network)
         self.client = Client(terminal, firmware, network)
-        self.uploader = Uploader(terminal, firmware, self.client, self.backlog)
+        self.uploader: Uploader = Uploader(terminal, firmware, self.client, self.backlog)
         self._has_shaken_hands = False
         self._poll_at = 0.0
+
+    @property
+    def clock_is_kept(self) -> bool:
+        return self.firmware.follows_date
 
     @classmethod
     def wire_user(cls, firmware: AdmsFirmware, user: str) -> str:

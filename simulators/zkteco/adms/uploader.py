@@ -71,7 +71,7 @@ class Uploader:
         if self.asked_for:
             return self._not_before
         if (self._backlog and options.wants(ATTLOG)) or (self.operations and options.wants(OPERLOG)):
-            return max(self._not_before, self._slot)
+            return max(self._not_before, 0 if options.is_realtime else self._slot)
         return inf if options.is_realtime else self._slot
 
     async def upload(self) -> None:
