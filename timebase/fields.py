@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, PlainSerializer, PlainValidator, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, PlainSerializer, PlainValidator, WithJsonSchema
 
 from .durations import format_duration, parse_duration
 from .moments import HOUR, MINUTE, Wall, format_wall, parse_wall
@@ -46,8 +46,12 @@ def _plausible(wall: Wall) -> Wall:
     return wall
 
 
+# A before-validator, because a plain one would silently discard the limits that a field puts on the number.
 Shift = Annotated[
-    float, from_text(parse_duration, int, float), PlainSerializer(format_duration), text_schema("-7m", "2h15m")
+    float,
+    BeforeValidator(lambda value: parse_duration(value) if isinstance(value, str) else value),
+    PlainSerializer(format_duration),
+    text_schema("-7m", "2h15m"),
 ]
 Delay = Annotated[Shift, AfterValidator(_not_negative), text_schema("0s", "20m")]
 Duration = Annotated[Shift, AfterValidator(_positive), text_schema("90s", "18d")]

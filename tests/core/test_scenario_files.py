@@ -40,6 +40,7 @@ def step(text):
         (GATE.replace("}", ", password: secret}"), "5: terminals.gate.password: a ZKTeco's password is its comm key"),
         (GATE.replace("}", ", firmware: {record_size: 16}, users: {A7: Mira}}"), "'A7' is not a number"),
         (GATE + "  gate: {kind: zkteco}", "6: the key 'gate' appears twice"),
+        (GATE.replace("}", ", clock: {drift: 2h}}"), "5: terminals.gate.clock.drift: Input should be less than"),
         (GATE + "format: 2", "6: format: unknown value '2'"),
         (GATE + "steps: [\n", "7: did not find expected node content"),
         (GATE + "\ttitle: tabs", "6: found character that cannot start any token"),
