@@ -6,9 +6,8 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from ..network.fields import AddressField
-from ..network.interface import LOOPBACK, Address
+from ..network.interface import LOOPBACK
 from ..timebase.fields import Duration, ZoneField
-from ..timebase.moments import MINUTE
 from ..wire.settings import AS_NUMBER, Settings
 
 
@@ -18,7 +17,8 @@ class PlatformConfig(Settings):
     format: Annotated[Literal[1], AS_NUMBER] = 1
     zone: ZoneField
     """The office's zone."""
-    listen: AddressField = Address(LOOPBACK, 8080)
+    listen: AddressField = Field(f"{LOOPBACK}:8080", validate_default=True)
+    """Port 0 takes a free one, which the log names."""
     database: Path = Path("platform.db")
     """Relative to the configuration file, like the next two."""
     certificate: Path | None = None
@@ -33,7 +33,7 @@ class PlatformConfig(Settings):
     """The bearer token of the operator's API. Without one, that API takes signed requests only."""
     photo_limit: int = Field(256 << 10, ge=0)
     """The largest photo that is kept, in bytes."""
-    offline_after: Duration = 15 * MINUTE
+    offline_after: Duration = Field("15m", validate_default=True)
     """How long the connector or a push terminal may be silent before the health view names it."""
 
     @model_validator(mode="after")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..runtime.database import Database
 from ..timebase.clock import Alarm
 from ..timebase.moments import DAY, Wall, midnight
-from ..wire.operator_api import Hours
+from ..wire.hours import Hours
 from .days.rules import DayRules, Night, Stamp, by_date
 
 _SLICE = 500  # days rebuilt in one transaction

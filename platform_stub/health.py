@@ -7,7 +7,7 @@ from ..runtime.database import Database
 from ..timebase.clock import Clock
 from ..timebase.durations import spell_duration
 from ..timebase.moments import Instant
-from ..wire.operator_api import Problem
+from ..wire.health import Problem
 from .directory import Directory
 
 

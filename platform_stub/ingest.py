@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import NamedTuple
 
 from ..runtime.database import Database
@@ -42,11 +43,13 @@ class Ingest:
         self._photo_limit = config.photo_limit
         self._day_book = day_book
         self._touched: list[tuple[str, Wall]] = []
+        self._owner = directory.owner
 
     @contextmanager
     def _batch(self) -> Iterator[None]:
         """The punches, and the rebuilds that they call for, are stored together or not at all."""
         self._touched = []
+        self._owner = cache(self.directory.owner)  # which cannot change within a batch
         with self.database.transaction():
             yield
             self._day_book.queue(self._touched)
@@ -144,7 +147,7 @@ class Ingest:
                 "UPDATE punches SET polled = 1, trans_id = coalesce(trans_id, ?) WHERE id = ?", trans_id, twin
             )
             return twin, "repeat"
-        employee = self.directory.owner(terminal, user)
+        employee = self._owner(terminal, user)
         if employee is None:
             self.database.write("INSERT OR IGNORE INTO terminals (serial) VALUES (?)", terminal)
         row = self._insert(employee, time, direction, "Biometric", offset, (terminal, user, trans_id is None, trans_id))

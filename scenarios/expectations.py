@@ -3,7 +3,7 @@
 from typing import Literal
 
 from ..timebase.fields import WallField
-from ..wire.operator_api import Problem
+from ..wire.health import Problem
 from ..wire.settings import Settings
 from .fields import BoundsField, Name, UserId
 

@@ -1,6 +1,6 @@
 """Employees, as a scenario describes them."""
 
-from ..wire.operator_api import Hours
+from ..wire.hours import Hours
 from .fields import UserId
 
 

@@ -1,34 +1,14 @@
 """What an operator sends to the platform. Unlike a connector's messages, these may hold no unknown key."""
 
-from typing import Annotated, Literal
-
 from pydantic import Field
 
-from ..timebase.fields import TimeOfDay, WallField, Weekday
-from ..timebase.moments import DAY
+from ..timebase.fields import WallField
+from .hours import Hours
 from .platform_api import Name
 from .punches import Direction
 from .settings import Settings
 
 LIST_LIMIT = 100_000
-
-Problem = Literal["connector-stopped", "terminal-offline", "unclaimed-terminal", "unmapped-user", "records-aside"]
-
-
-class Shift(Settings):
-    """Rostered hours that come round each week."""
-
-    start: Annotated[TimeOfDay, Field(ge=0, lt=DAY)]
-    end: Annotated[TimeOfDay, Field(ge=0, lt=DAY)]
-    """If it is not after `start`, it is on the next day."""
-    days: list[Weekday] = ["mon", "tue", "wed", "thu", "fri"]
-    """The days on which it starts."""
-
-
-class Hours(Settings):
-    roster: list[Shift] = Field([], max_length=50)
-    night_shift: bool = False
-    """The person's day runs from noon to noon."""
 
 
 class Employee(Hours):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...platform_stub.days.rules import LONGEST_DAY, DayRules, Stamp, build_days
 from ...timebase.moments import Wall
-from ...wire.operator_api import Hours
+from ...wire.hours import Hours
 
 Days = dict[Wall, list[Stamp]]
 

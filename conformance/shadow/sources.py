@@ -10,7 +10,7 @@ from ...platform_stub.days.rules import Stamp
 from ...platform_stub.schema import SCHEMA
 from ...runtime.database import UnusableDatabase, connect
 from ...scenarios.script import Script
-from ...wire.operator_api import Hours
+from ...wire.hours import Hours
 from .comparison import Person
 
 _SQLITE = b"SQLite format 3\0"

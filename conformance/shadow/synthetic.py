@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...platform_stub.days.rules import Stamp
 from ...timebase.moments import DAY, HOUR, date_of, wall_of
-from ...wire.operator_api import Hours, Shift
+from ...wire.hours import Hours, Shift
 from ...wire.punches import Direction
 from .comparison import Days, Person
 

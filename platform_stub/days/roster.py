@@ -4,7 +4,7 @@ from typing import get_args
 
 from ...timebase.fields import Weekday
 from ...timebase.moments import DAY, Wall, date_of
-from ...wire.operator_api import Hours
+from ...wire.hours import Hours
 
 _WEEKDAYS = get_args(Weekday)
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ...timebase.moments import DAY, HOUR, Wall, midnight
-from ...wire.operator_api import Hours
+from ...wire.hours import Hours
 from ...wire.punches import Direction
 from .roster import middle_of_rest
 

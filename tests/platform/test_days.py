@@ -11,7 +11,8 @@ from punchbench.platform_stub.service import Platform
 from punchbench.runtime.database import Database, connect
 from punchbench.timebase.clock import SystemClock
 from punchbench.timebase.moments import DAY, HOUR, parse_wall
-from punchbench.wire.operator_api import Employee, Event, Hours
+from punchbench.wire.hours import Hours
+from punchbench.wire.operator_api import Employee, Event
 from support.platform_api import in_office, office_test
 
 MONDAY = parse_wall("2024-10-07")
