@@ -18,6 +18,7 @@ class Heartbeat:
         self._pollers = pollers
         self._started = context.pc.monotonic()
         self._pc_is_off = False
+        self._declined: set[int] = set()
 
     async def beat(self) -> float:
         """Returns how long to wait before the next one."""
@@ -32,7 +33,7 @@ class Heartbeat:
     async def _exchange(self) -> None:
         context, pollers = self._context, self._pollers
         notices = context.spool.notices(api.BATCH_LIMIT)
-        done = sorted(number for poller in pollers.values() for number in poller.done)
+        done = sorted(self._declined.union(*(poller.done for poller in pollers.values())))
         statuses = [poller.status() for poller in pollers.values()]
         message = api.Heartbeat.model_construct(terminals=statuses, notices=notices, done=done)
         orders = await context.platform.post(api.HEARTBEAT, message, api.Orders)
@@ -40,9 +41,13 @@ class Heartbeat:
             context.spool.drop_notices(notices[-1].id)
         for poller in pollers.values() if done else ():
             poller.done.difference_update(done)
+        self._declined.clear()
         for command in orders.commands:
             if command.terminal in pollers:
                 pollers[command.terminal].order(command)
+            else:
+                self._declined.add(command.id)
+                context.report("command-declined", None, f"no {command.action}: {command.terminal} is not polled here")
         now = context.time.now()
         if now is None:
             return

@@ -60,6 +60,8 @@ class Interpreter:
         made = instant_at(entry.screen, entry.offset)
         if before.reading.offset is None or not -TOLERANCE <= made - then <= elapsed + TOLERANCE:
             return entry
+        if before.reading.ntp and before.at is not None and abs(then - before.at) <= TOLERANCE:
+            return entry._replace(screen=self.zone.wall(made), offset=self.zone.offset_at(made))  # the instant is true
         return entry._replace(screen=wall_at(made, before.reading.offset), offset=before.reading.offset)
 
     def instant_if_synced(self, entry: Entry, reading: ClockReading, steady_since: Instant | None) -> Instant | None:

@@ -77,15 +77,14 @@ class HttpServer:
 
 
 class RawReply(web.StreamResponse):
-    """Bytes sent exactly as given: aiohttp would tidy a device's odd headers, and add its own."""
+    """Bytes sent exactly as given, and then a close: aiohttp would tidy a device's odd headers, and add its own."""
 
-    def __init__(self, data: bytes = b"", *, keep_alive: bool = False) -> None:
+    def __init__(self, data: bytes = b"") -> None:
         super().__init__()
         self._data = data
-        self._keep_alive = keep_alive
+        self.force_close()
 
     async def prepare(self, request: web.BaseRequest) -> None:
-        self._keep_alive = self._keep_alive and request.keep_alive
         if self._data and request.transport and not request.transport.is_closing():
             request.transport.write(self._data)
 

@@ -12,7 +12,7 @@ from ..timebase.fields import from_text, text_schema
 PUNCH_LIMIT = 1_000_000
 TERMINAL_LIMIT = 20_000
 
-Ability = Literal["sets-clocks", "commands", "heartbeat", "platform-api", "backlog", "reference"]
+Ability = Literal["sets-clocks", "commands", "heartbeat", "platform-api", "backlog", "udp", "reference"]
 
 
 def _printable(text: str) -> str:

@@ -98,7 +98,7 @@ class ReferenceConnector(ConnectorUnderTest):
         if measure == "time_error":
             return context.time.guess() - now
         poller = self._running.pollers.get(serial)
-        watermark = poller.position.watermark if poller else None
+        watermark = poller.cursor.position.watermark if poller else None
         return None if watermark is None else watermark - self._stage.history.zone.wall(now)
 
     def close(self) -> None:

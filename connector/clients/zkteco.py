@@ -11,7 +11,7 @@ from ...wire.errors import WireError
 from ...wire.zkteco.layouts import BUFFER_READY, BUFFER_REQUEST, CHUNK_REQUEST
 from ...wire.zkteco.packets import Code, Deframer, Packet, auth_data, decode_packet, encode_packet, frame
 from ...wire.zkteco.tables import table_body
-from ..readers.reader import PasswordRefused, TerminalError
+from ..readers.reader import TerminalError
 
 TABLE_LIMIT = 64 << 20
 _TCP_CHUNK = 65472
@@ -102,7 +102,7 @@ class ZktecoClient:
         if answer.code == Code.UNAUTHORISED:
             answer = await self.ask(Code.AUTH, auth_data(comm_key, self._session))
         if answer.code == Code.UNAUTHORISED:
-            raise PasswordRefused("the terminal refused the comm key")
+            raise TerminalError("the terminal refused the comm key")
         if answer.code == Code.ENCRYPTION_WANTED:
             raise TerminalError("the terminal demands the encrypted handshake (6001), which is not supported")
         _expect(answer, Code.OK)

@@ -1,5 +1,6 @@
 """The `punchbench` command. A subcommand's module is imported only when it runs, so `--help` is instant."""
 
+import gc
 from importlib import import_module
 
 import click
@@ -28,7 +29,10 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
+        gc.disable()  # importing makes many objects and no garbage
         command: click.Command = import_module(f".{cmd_name}_command", __name__).command
+        gc.freeze()
+        gc.enable()
         command.help = f"{COMMANDS[cmd_name]}\n\n{command.callback.__doc__ or ''}"
         return command
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from punchbench.connector.clients.zkteco import ZktecoClient
-from punchbench.connector.readers.reader import PasswordRefused, TerminalError
+from punchbench.connector.readers.reader import TerminalError
 from punchbench.simulators.zkteco.session import Session
 from punchbench.wire.zkteco.packets import Code, decode_packet, encode_packet
 from support import on_stage, result_of
@@ -88,7 +88,7 @@ def test_handshakes_that_go_no_further():
             await session(stage)
 
     async def keyed(stage):
-        with pytest.raises(PasswordRefused):
+        with pytest.raises(TerminalError, match="refused the comm key"):
             await session(stage, key=44)
         conversation = Session(stage.stations["gate"].simulator, udp=False)
         assert decode_packet(conversation.answer(encode_packet(Code.GET_TIME, 0, 0))[0]).code == Code.UNAUTHORISED
