@@ -46,5 +46,6 @@ def lifelike_script(office: Zone, now: Instant, terminal: dict[str, Any]) -> Scr
     start = office.wall(now)
     spec = TerminalSpec.model_validate(terminal | {"users": _STAFF})
     spec = spec.model_copy(update={"history": _week_of_punches(office, start, spec.clock)})
-    scenario = Scenario(zone=office, start=start, duration=HOUR, terminals={TERMINAL: spec})
+    # Unchecked, since building the checker of the whole language would put off the first answer.
+    scenario = Scenario.model_construct(zone=office, start=start, duration=HOUR, terminals={TERMINAL: spec})
     return build_script(str(spec.kind), scenario)

@@ -2,6 +2,7 @@ import gc
 import time
 from collections.abc import Callable
 from difflib import get_close_matches
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Any, get_args
 
@@ -20,8 +21,8 @@ from ...timebase.zones import RuleZone, Zone, parse_zone
 from ...wire.punches import Kind
 from ...wire.settings import unknown
 from ..console.ports import CannotListen, allow_descriptors
+from ..console.punctual_world import SPEED_LIMIT
 from ..console.serving import Options, Serving
-from ..console.session import SPEED_LIMIT
 from .common import BadInput, CouldNotTell, stop_signal, user_errors
 
 _PORT = click.IntRange(0, 65535)
@@ -44,11 +45,16 @@ def _speed(text: str) -> float:
     return float(text)
 
 
+def _host(text: str) -> str:
+    """A name could stand for several addresses, and each would be given a different free port."""
+    return LOOPBACK if text == "localhost" else str(ip_address(text))
+
+
 @click.command("serve")
 @click.argument("name", metavar="KIND|FILE|NAME")
 @click.option("--speed", default="1", metavar="N", callback=_parsed_by(_speed), help="How fast time runs; 0 holds it.")
 @click.option("--ready-file", type=click.Path(path_type=Path), help="Write the site file here once all is listening.")
-@click.option("--host", default=LOOPBACK, show_default=True, help="The address that everything listens on.")
+@click.option("--host", default=LOOPBACK, show_default=True, callback=_parsed_by(_host), help="The IP to listen on.")
 @click.option("--console-port", type=_PORT, default=0, metavar="PORT", help="[default: a free one]")
 @click.option("--push-to", metavar="HOST:PORT", callback=_parsed_by(parse_address), help="Where push terminals dial.")
 @click.option("--kind", type=click.Choice(get_args(Kind)), help="Which of a scenario's `kinds`.  [default: the first]")
@@ -140,7 +146,7 @@ def _script_for_kind(
     terminal = {
         "kind": kind,
         "clock": {key: value for key, value in clock.items() if value},
-        "firmware": dict(each.split("=", 1) if "=" in each else ("profile", each) for each in firmware),
+        "firmware": dict(each.partition("=")[::2] if "=" in each else ("profile", each) for each in firmware),
         "port": port,
         "password": password,
         "push_to": push_to or (None if simulator.polled else Address(LOOPBACK, simulator.usual_port)),

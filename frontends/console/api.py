@@ -21,8 +21,9 @@ from ...wire.settings import Settings, unknown
 from . import views
 from .fates import Fates
 from .gate import Gate, Refused
+from .punctual_world import SPEED_LIMIT
 from .saving import saved_scenario, step_of
-from .session import SPEED_LIMIT, Session
+from .session import Session
 
 BODY_LIMIT = 64 << 10
 PAGE_LIMIT = 1000

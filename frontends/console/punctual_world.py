@@ -9,6 +9,7 @@ from inspect import isawaitable
 from ...stage.worlds import SocketWorld
 from ...timebase.moments import Instant
 
+SPEED_LIMIT = 100_000
 _LIFT, _STEP = 0, 1  # as in a run, a fault that ends at the time of a step has ended before it
 
 

@@ -45,7 +45,7 @@ def _terminal(unit: Unit, without: set[str]) -> dict[str, Any]:
 def _history_row(punch: PastPunch) -> dict[str, Any]:
     keys = punch._asdict() | {"time": punch.stamp, "made": None if punch.made == punch.stamp else punch.made}
     del keys["stamp"]
-    return HistoryRow.model_construct(**keys).model_dump(mode="json", exclude_defaults=True)
+    return HistoryRow.model_validate(keys).model_dump(mode="json", exclude_defaults=True)
 
 
 def _terminals(script: Script) -> Iterator[tuple[str, dict[str, Any]]]:

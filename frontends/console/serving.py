@@ -2,8 +2,8 @@
 
 import asyncio
 import gc
-import json
 import os
+import sys
 import tempfile
 import traceback
 from contextlib import AsyncExitStack
@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from pydantic_core import to_json
 
 from ...network.interface import Address
 from ...scenarios.script import Script
@@ -20,7 +21,8 @@ from ...stage.stage import Stage
 from . import greeting, ports
 from .gate import Gate
 from .punctual_world import PunctualWorld
-from .session import Session
+
+_SWITCH_INTERVAL = 0.0005  # seconds that the importing thread may keep an answer waiting
 
 
 @dataclass(frozen=True)
@@ -34,15 +36,24 @@ class Options:
     prefers_usual_port: bool
 
 
-def write_privately(path: Path, text: str) -> None:
+def _write_privately(path: Path, content: bytes) -> None:
     """The file appears whole, and only its owner can read it."""
     descriptor, part = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
     try:
-        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-            file.write(text)
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(content)
         os.replace(part, path)
     finally:
         Path(part).unlink(missing_ok=True)
+
+
+def _import_services() -> None:
+    """aiohttp is slow to import, so this is left to a thread while the terminals already answer."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    for module in ("...stage.platform_host", ".api"):
+        import_module(module, __package__)
+    sys.setswitchinterval(usual)
 
 
 class Serving:
@@ -51,7 +62,7 @@ class Serving:
         self._world = PunctualWorld(script.start)
         self._stage = Stage(script, self._world, host=options.host)
         self._stage.wire_log.keeps_all = True
-        self._session = Session(self._stage, self._world)
+        self._errors: list[str] = []
         self._control: Address | None = None
 
     async def run(self, stopped: asyncio.Event) -> list[str]:
@@ -60,14 +71,12 @@ class Serving:
         async with AsyncExitStack() as closing:
             closing.push_async_callback(self._stage.close)
             await self._open_terminals()
-            # Importing aiohttp takes as long as all that went before, so the terminals answer meanwhile.
-            await asyncio.to_thread(import_module, "...stage.platform_host", __package__)
-            await asyncio.to_thread(import_module, ".api", __package__)
+            await asyncio.to_thread(_import_services)
             gate = await self._open_services(closing)
             await self._start_playing()
             self._announce(gate)
             await stopped.wait()
-        return self._session.errors
+        return self._errors
 
     def _show_error(self, loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
         """Serving goes on, so that what was done can still be saved."""
@@ -75,7 +84,7 @@ class Serving:
         text = f"{context['message']}: {error!r}" if error else context["message"]
         click.echo(f"Error: {text}", err=True)
         if not isinstance(error, OSError | None):
-            self._session.errors.append(text)
+            self._errors.append(text)
             traceback.print_exception(error)
 
     async def _open_terminals(self) -> None:
@@ -93,13 +102,14 @@ class Serving:
     async def _open_services(self, closing: AsyncExitStack) -> Gate:
         from ...network.http_server import HttpServer
         from .api import Api
+        from .session import Session
 
         stage, address = self._stage, Address(self._options.host, self._options.console_port)
         with ports.listening("the platform", address._replace(port=0)):
             await stage.platform.start()
         assert stage.platform.config.token
         gate = Gate.on(address.host, stage.platform.config.token)
-        server = HttpServer(Api(self._session, gate, self._site).handle)
+        server = HttpServer(Api(Session(stage, self._world, self._errors), gate, self._site).handle)
         closing.push_async_callback(server.close)
         with ports.listening("the console", address):
             self._control = await server.listen(self._world.network, address)
@@ -119,6 +129,6 @@ class Serving:
         click.echo(greeting.terminals_text(self._stage))
         click.echo(greeting.services_text(site, ready_file, gate.token))
         if ready_file:
-            write_privately(ready_file, json.dumps(site, indent=1, ensure_ascii=False) + "\n")
+            _write_privately(ready_file, to_json(site, indent=1) + b"\n")
         gc.freeze()  # all that exists now lasts to the end, and need never be searched for cycles
         gc.enable()

@@ -14,17 +14,16 @@ from ...stage.stage import Stage
 from ...timebase.durations import spell_duration
 from .punctual_world import PunctualWorld
 
-SPEED_LIMIT = 100_000
 _LASTING = ("outage", "power_cut", "wrong_password")
 _FINEST = 0.001  # that a scenario file can state
 
 
 class Session:
-    def __init__(self, stage: Stage, world: PunctualWorld) -> None:
+    def __init__(self, stage: Stage, world: PunctualWorld, errors: list[str]) -> None:
         self.stage = stage
         self.world = world
         self.played: list[Cue] = []
-        self.errors: list[str] = []  # of our own, in the background
+        self.errors = errors  # of our own, in the background
         self._turned_away = 0
         self._events_seen = 0
         self._reset_clocks: dict[str, set[str]] = {}  # what a connector has changed that `played` does not yet say

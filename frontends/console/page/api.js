@@ -1,8 +1,7 @@
 // The token travels in the address's fragment, which a browser never sends to a server.
-const token = new URLSearchParams(location.hash.slice(1)).get("token");
-const headers = token ? { Authorization: `Bearer ${token}` } : {};
-
 export async function call(path, options = {}) {
+  const token = new URLSearchParams(location.hash.slice(1)).get("token");
+  const headers = token ? { Authorization: `Bearer ${token}` } : {};
   const response = await fetch(`/api/${path}`, { headers, ...options }).catch(() => {
     throw new Error("punchbench serve does not answer; has it stopped?");
   });

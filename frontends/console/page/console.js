@@ -84,10 +84,14 @@ function refresh() {
   }));
 }
 
+const asYaml = (value) => typeof value === "object"
+  ? `{${Object.entries(value).map(([key, each]) => `${key}: ${asYaml(each)}`).join(", ")}}`
+  : value;
+
 async function play(step) {
   const { first, turned_away: turnedAway } = await post("steps", step);
   if (turnedAway) throw new Error("The terminal is off or disabled, so nobody can punch.");
-  return `Played ${JSON.stringify(first)}`;
+  return `Played ${asYaml(first)}`;
 }
 
 const playHere = (action, keys = {}) => play({ [action]: { terminal: view.terminal, ...keys } });
@@ -129,5 +133,6 @@ document.addEventListener("submit", async (event) => {
 
 byId("search").oninput = () => { pagers.terminals.offset = 0; refresh(); };
 byId("wire-link").onchange = refresh;
+window.onhashchange = refresh;
 setInterval(() => document.hidden || refresh(), POLL_MS);
 refresh();

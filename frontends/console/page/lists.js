@@ -6,7 +6,7 @@ const FRAMES_KEPT = 200;
 
 const fact = (name, ...value) => make("span", "fact", make("span", "muted", name), make("span", "", ...value));
 const row = (...cells) => make("tr", "", ...cells.map((cell) => make("td", "", ...[cell].flat())));
-const nothing = (text) => [make("tr", "", Object.assign(make("td", "muted", text), { colSpan: 5 }))];
+const nothing = (text) => [make("tr", "", Object.assign(make("td", "muted", text), { colSpan: 6 }))];
 const direction = (record) => (record.direction === "none" ? "" : ` ${record.direction}`);
 
 function card(terminal, officeOffset, isChosen, choose) {
@@ -54,10 +54,11 @@ export function drawPunches(page, chosenFate, chooseFate) {
   showText("phantoms", page.phantoms && `The platform also holds ${counted(page.phantoms, "row")} that nobody punched.`);
   draw("punches", page.punches, () => page.punches.length ? page.punches.map((punch) => row(
     [punch.user, make("span", "muted", direction(punch))],
+    make("span", `chip ${punch.fate}`, punch.fate),
     punch.made,
     timeBeside(punch.screen, punch.made),
     punch.stored.map((time) => timeBeside(time, punch.made)),
-    [make("span", `chip ${punch.fate}`, punch.fate), make("span", "muted why", ` ${punch.note}`)],
+    make("span", "muted", punch.note),
   )) : nothing("No punches."));
 }
 
