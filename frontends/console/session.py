@@ -7,11 +7,12 @@ from functools import partial
 
 from ...scenarios.model import DURATION_LIMIT
 from ...scenarios.script import Cue
-from ...scenarios.steps import Happening, Punch, SetClock, SetZone
+from ...scenarios.steps import Happening, Punch
 from ...stage.faults.armed import arm_fault
 from ...stage.player import PLAYS, play
 from ...stage.stage import Stage
 from ...timebase.durations import spell_duration
+from .clock_notes import ClockNotes
 from .punctual_world import PunctualWorld
 
 _LASTING = ("outage", "power_cut", "wrong_password")
@@ -25,8 +26,7 @@ class Session:
         self.played: list[Cue] = []
         self.errors = errors  # of our own, in the background
         self._turned_away = 0
-        self._events_seen = 0
-        self._reset_clocks: dict[str, set[str]] = {}  # what a connector has changed that `played` does not yet say
+        self._clock_notes = ClockNotes(stage)
         self._turn = asyncio.Lock()
         self._queue(iter(stage.script.cues))
 
@@ -46,13 +46,14 @@ class Session:
         elif cue.action == "fault" and cue.value.do == "punch":
             arm_fault(self.stage, cue.value, self._punch_on_the_wire)
         elif cue.action != "expect":
-            self._note_connector_clock_set(cue)
+            self.played += self._clock_notes.before(cue)
             await play(self.stage, cue)
+            self._clock_notes.after(cue)
             if not (cue.action == "command" and cue.value.set_clock):  # its effect is noted like any other set
                 self.played.append(cue)
 
     def _punch(self, cue: Cue) -> None:
-        self._note_connector_clock_set(cue)
+        self.played += self._clock_notes.before(cue)
         made = len(self.stage.history.punches)
         PLAYS["punch"](self.stage, cue.value)
         if len(self.stage.history.punches) > made:
@@ -63,28 +64,6 @@ class Session:
     def _punch_on_the_wire(self, stage: Stage, punch: Punch) -> None:
         """Another connector would draw it at another time, so it is kept as a plain punch."""
         self._punch(Cue(math.floor(self.world.elapsed() / _FINEST) * _FINEST, "punch", punch))
-
-    def _note_connector_clock_set(self, before: Cue) -> None:
-        """A replay has another connector, so what this one did to a clock is kept as if a person had done it."""
-        events = self.stage.history.events
-        for event in events[self._events_seen :]:
-            if event.by == "connector" and event.what in ("clock", "zone", "mode"):
-                self._reset_clocks.setdefault(event.terminal, set()).add(event.what)
-        self._events_seen = len(events)
-        name, at = getattr(before.value, "terminal", ""), before.at
-        if not (changes := self._reset_clocks.pop(name, None)):
-            return
-        clock = self.stage.stations[name].terminal.clock
-        is_synced = clock.ntp and clock.instant() == self.world.now()
-        if is_synced or "zone" in changes:
-            zone = SetZone(terminal=name, zone=clock.zone, mode="ntp" if is_synced else "manual")
-            self.played.append(Cue(at, "set_zone", zone))
-        if not is_synced:
-            self.played.append(Cue(at, "set_clock", SetClock(terminal=name, to=clock.screen())))
-            if clock.ntp:
-                self._reset_clocks[name] = {"mode"}  # it will jump at its next sync
-            else:
-                clock.set_screen(clock.screen())  # drops the part of a second that a step cannot state
 
     def _this_second(self, gap: float = 0) -> float:
         at = max(math.floor(self.world.elapsed()), self.played[-1].at + gap if self.played else 0)

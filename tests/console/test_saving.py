@@ -2,12 +2,13 @@
 
 import json
 import socket
+import subprocess
 from datetime import datetime
 
 import pytest
 from zk import ZK
 
-from support import running, serving, wait_for
+from support import program, running, serving, wait_for
 from support.console import Control, essentials, replayed
 
 
@@ -113,4 +114,20 @@ def test_a_clock_that_the_connector_put_right_is_wrong_and_right_at_the_same_pun
         punches, saved = control.punches(), control.saved()
     wrong, right = (datetime.fromisoformat(each["screen"]) - datetime.fromisoformat(each["made"]) for each in punches)
     assert wrong.total_seconds() == 600 and abs(right.total_seconds()) < 300
+    assert replayed(saved) == essentials(punches)
+
+
+def test_a_summer_time_rule_by_date_that_a_client_gave_is_followed(tmp_path):
+    with serving(tmp_path, "terminals: {gate: {kind: dahua}}\nconnector: {poll: 1h}") as site:
+        control, [terminal] = Control(site), site["terminals"]
+        rule = {"DSTEnable": "true", "DSTStart.Month": 10, "DSTStart.Week": 0, "DSTStart.Day": 30}
+        query = "&".join(f"Locales.{key}={value}" for key, value in (rule | {"DSTEnd.Month": 12}).items())
+        url = f"http://127.0.0.1:{terminal['port']}/cgi-bin/configManager.cgi?action=setConfig&{query}"
+        login = f"admin:{terminal['password']}"
+        subprocess.run([program("curl"), "-sf", "--noproxy", "*", "--digest", "-u", login, url], check=True)
+        for user in "12":
+            control.do(punch={"user": user})
+            control.forward("2d")
+        punches, saved = control.punches(), control.saved()
+    assert [(punch["made"][11:13], punch["screen"][11:13]) for punch in punches] == [("11", "11"), ("11", "12")]
     assert replayed(saved) == essentials(punches)
