@@ -12,6 +12,7 @@ from .position import Position, Sighting
 from .readers.reader import ClockReading, Reader
 
 _AGREEMENT = 5  # seconds by which a fresh answer may differ from the estimate
+_NEAR_A_CHANGE = TOLERANCE + 15  # this close to a change of offset, a good clock can look an hour off
 
 
 def _how_far(error: int) -> str:
@@ -56,6 +57,8 @@ class ClockKeeper:
     async def keep(self, position: Position, reading: ClockReading, now: Instant) -> Position:
         """`reading` was taken at `now`."""
         context, reader = self.context, self.reader
+        if context.zone.offset_at(now - _NEAR_A_CHANGE) != context.zone.offset_at(now + _NEAR_A_CHANGE):
+            return position
         error = self.error = context.interpreter.clock_error(reading, now)
         is_off = abs(error) > self.tolerance()
         wrong_zone = is_off and context.interpreter.in_wrong_zone(reading, now)

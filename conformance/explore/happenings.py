@@ -1,14 +1,15 @@
 """Strategies for what happens in a generated scenario."""
 
 from collections.abc import Collection, Sequence
-from typing import Any, get_args
+from functools import cache
+from typing import Any, NamedTuple, get_args
 
 from hypothesis import strategies as st
 
 from ...scenarios.faults import possible_mishaps
 from ...scenarios.model import Scenario
 from ...scenarios.script import build_script
-from ...scenarios.units import Unit
+from ...simulators.kinds import simulator_type
 from ...simulators.log import Noise
 from ...timebase.durations import format_duration, parse_duration
 from ...timebase.moments import HOUR, MINUTE
@@ -18,11 +19,12 @@ from .offices import SKEWS, Data, keys, offices, terminals
 _GAPS = [0, 10, 60, 1, 25, 50, 130, 0.5, 300, 16 * MINUTE]  # seconds from one step to the next, simplest first
 _LENGTHS = st.sampled_from(["5m", "30s", "61s", "25m"])
 _LONG = [26 * HOUR, 72 * HOUR]
+_USUAL_SUSPECTS = ["set_clock", "wipe", "outage", "fault"]
 _TAIL = 2 * MINUTE
 
 
-def _at_terminal(name: str) -> dict[str, st.SearchStrategy[Any]]:
-    here = {"terminal": st.just(name)}
+def _at_terminal(names: st.SearchStrategy[str]) -> dict[str, st.SearchStrategy[Any]]:
+    here = {"terminal": names}
     users = st.sampled_from(["1", "2", "007"])
     return {
         "punch": keys(
@@ -49,42 +51,65 @@ _FAULT_DETAILS: dict[str, Data] = {
 }
 
 
-def _faults(of: str, unit: Unit | None, abilities: Collection[str]) -> st.SearchStrategy[Data]:
-    mishaps = [do for do in possible_mishaps(unit) if "reference" in abilities or not do.startswith("crash")]
+class _Member(NamedTuple):
+    """All that the choice of steps needs to know about a terminal."""
+
+    name: str
+    kind: Kind
+    udp: bool
+
+
+def _faults(member: _Member | None, abilities: Collection[str]) -> st.SearchStrategy[Data]:
+    unit = None
+    if member:
+        spec = {"kind": member.kind, "firmware": {"transports": "udp"} if member.udp else {}}
+        office = {"zone": "UTC", "start": "2026-01-01", "duration": "1m", "terminals": {member.name: spec}}
+        unit = build_script("", Scenario.model_validate(office)).units[member.name]
+    of = st.just(member.name if member else "platform")
     counts = {"request": st.just("log"), "nth": st.integers(1, 6), "times": st.integers(1, 3)}
-    return st.sampled_from(mishaps).flatmap(
-        lambda do: keys({"of": st.just(of), "do": st.just(do)} | _FAULT_DETAILS.get(do, {}), **counts)
+    return st.one_of(
+        keys({"of": of, "do": st.just(do)} | _FAULT_DETAILS.get(do, {}), **counts)
+        for do in possible_mishaps(unit)
+        if "reference" in abilities or not do.startswith("crash")
     )
 
 
-def _happenings(site: dict[str, Unit], abilities: Collection[str]) -> st.SearchStrategy[Data]:
-    """Only what the target can be judged on."""
-    parties = st.sampled_from(["platform", *site, "connector"])
-    choices = [pair for name in site for pair in _at_terminal(name).items()]
-    choices += [pair for pair in choices if pair[0] == "punch"] * 4 + [
-        pair for pair in choices if pair[0] == "set_clock"
-    ]
-    choices += [
-        *[("outage", keys({"of": parties, "for": _LENGTHS}, silent=st.just(True)))] * 2,
-        ("restart", st.sampled_from(["connector", "platform"])),
-        ("set_pc", keys({"skew": st.sampled_from(SKEWS)})),
-        *(("fault", _faults(name, unit, abilities)) for name, unit in site.items()),
-    ]
+@cache
+def _happenings(site: tuple[_Member, ...], abilities: frozenset[str]) -> dict[str, st.SearchStrategy[Any]]:
+    """By action, and only what the target can be judged on."""
+    names = [member.name for member in site]
+    choices = _at_terminal(st.sampled_from(names)) | {
+        "outage": keys(
+            {"of": st.sampled_from(["platform", *names, "connector"]), "for": _LENGTHS}, silent=st.just(True)
+        ),
+        "restart": st.sampled_from(["connector", "platform"]),
+        "set_pc": keys({"skew": st.sampled_from(SKEWS)}),
+        "fault": st.one_of(_faults(member, abilities) for member in site),
+    }
     if "platform-api" in abilities:
-        choices.append(("wrong_password", keys({"of": st.just("platform"), "for": _LENGTHS})))
-        choices.append(("fault", _faults("platform", None, abilities)))
-    polled = [name for name, unit in site.items() if unit.simulator_type.polled]
+        choices["wrong_password"] = keys({"of": st.just("platform"), "for": _LENGTHS})
+        choices["fault"] |= _faults(None, abilities)
+    polled = [member.name for member in site if simulator_type(member.kind).polled]
     if "commands" in abilities and polled:
-        buttons = st.sampled_from([{"rewind": "default"}, {"rewind": "1h"}, {"backfill": "3d"}])
-        choices.append(
-            ("command", st.builds(lambda name, button: {"terminal": name} | button, st.sampled_from(polled), buttons))
-        )
+        here = {"terminal": st.sampled_from(polled)}
+        rewind, backfill = {"rewind": st.sampled_from(["default", "1h"])}, {"backfill": st.just("3d")}
+        choices["command"] = keys(here | rewind) | keys(here | backfill)
     if "reference" in abilities:
-        points = keys(
-            {"of": st.sampled_from(["connector", "platform"])}, when=st.just("before_commit"), nth=st.integers(1, 4)
-        )
-        choices.append(("crash", points))
-    return st.sampled_from(choices).flatmap(lambda choice: choice[1].map(lambda value: {choice[0]: value}))
+        daemon = {"of": st.sampled_from(["connector", "platform"])}
+        choices["crash"] = keys(daemon, when=st.just("before_commit"), nth=st.integers(1, 4))
+    return choices
+
+
+@st.composite
+def _steps(draw: st.DrawFn, choices: dict[str, st.SearchStrategy[Any]]) -> list[Data]:
+    """Each scenario favours a few actions, so that they meet each other far more often than by chance."""
+    favourites = draw(st.lists(st.sampled_from([*choices, *_USUAL_SUSPECTS]), min_size=1, max_size=3))
+    actions = st.sampled_from(["punch"] * 12 + favourites * (12 // len(favourites)) + list(choices))
+    at, steps = 0.0, []
+    for action in ["punch", *draw(st.lists(actions, min_size=2, max_size=14)), "punch"]:
+        at += draw(st.sampled_from(_GAPS))
+        steps.append({"at": format_duration(at), action: draw(choices[action])})
+    return steps if draw(st.booleans()) else steps[1:]
 
 
 def end_of(step: Data) -> float:
@@ -105,14 +130,10 @@ def scenarios(draw: st.DrawFn, kinds: Sequence[Kind], abilities: Collection[str]
     site = {"gate": draw(terminals(kinds))}
     if draw(st.integers(0, 5)) == 5:
         site["dock"] = draw(terminals(kinds))
-    empty = Scenario.model_validate(scenario | {"terminals": site, "duration": "1m"})
-    happenings = _happenings(build_script("", empty).units, abilities)
-    last = keys({"punch": _at_terminal("gate")["punch"]})
-    timed = st.lists(st.tuples(st.sampled_from(_GAPS), happenings), min_size=1, max_size=14)
-    at, steps = 0.0, []
-    for gap, happening in [*draw(timed), (draw(st.sampled_from(_GAPS)), draw(last))]:
-        at += gap
-        steps.append({"at": format_duration(at)} | happening)
+    members = tuple(
+        _Member(name, each["kind"], each.get("firmware", {}).get("transports") == "udp") for name, each in site.items()
+    )
+    steps = draw(_steps(_happenings(members, frozenset(abilities))))
     if draw(st.integers(0, 19)) == 19:  # days away, with the steps above happening meanwhile
         away = {"of": "connector", "for": format_duration(draw(st.sampled_from(_LONG)))}
         steps.insert(0, {"at": draw(st.sampled_from(["0s", steps[0]["at"]])), "outage": away})

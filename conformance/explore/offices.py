@@ -17,6 +17,7 @@ Data = dict[str, Any]
 _USUAL_START = wall_of(2026, 10, 29, 11)
 _FIRST, _LAST = (instant_at(wall_of(year, 1, 1), 0) for year in (2026, 2028))
 _ODD_ZONES = ["Asia/Kathmandu", "Europe/Berlin", "America/St_Johns", "Australia/Lord_Howe", "Pacific/Chatham"]
+_ZONES = st.sampled_from(_ODD_ZONES) | st.sampled_from(zone_names())
 SKEWS = ["0s", "-1h", "10m", "-10m", "1h", "40s", "-40s", "-3s", "3h", "-23h", "23h", "25h", "-25h", "365d", "-365d"]
 
 # No connector can pass on these: the first answers nothing but its vendor's library, and the second logs punches that
@@ -36,7 +37,7 @@ def _changes(zone: str) -> list[Instant]:
 @st.composite
 def offices(draw: st.DrawFn) -> Data:
     """A zone and a start, which is often just before the zone's offset changes."""
-    zone = draw(st.sampled_from(_ODD_ZONES) | st.sampled_from(zone_names()))
+    zone = draw(_ZONES)
     start: Wall = _USUAL_START
     if _changes(zone) and draw(st.booleans()):
         start = parse_zone(zone).wall(draw(st.sampled_from(_changes(zone))) - draw(st.integers(1, 40)) * MINUTE)
@@ -65,16 +66,20 @@ _CLOCKS = keys(
 )
 
 
+@cache
+def _terminal_of(kind: Kind) -> st.SearchStrategy[Data]:
+    return keys(
+        {"kind": st.just(kind)},
+        clock=_CLOCKS,
+        firmware=st.lists(st.sampled_from(switch_values(kind)), min_size=1, max_size=4).map(dict),
+        older=keys({"punches": st.sampled_from([1, 5, 12, 70])}, every=st.sampled_from(["1s", "7h"])),
+    )
+
+
 @st.composite
 def terminals(draw: st.DrawFn, kinds: Sequence[Kind]) -> Data:
     kind = draw(st.sampled_from(kinds))
-    terminal = {"kind": kind} | draw(
-        keys(
-            clock=_CLOCKS,
-            firmware=st.lists(st.sampled_from(switch_values(kind)), min_size=1, max_size=4).map(dict),
-            older=keys({"punches": st.sampled_from([1, 5, 12, 70])}, every=st.sampled_from(["1s", "7h"])),
-        )
-    )
+    terminal = draw(_terminal_of(kind))
     if terminal.get("firmware", {}).get("epoch") == "wall_clock":
         terminal["firmware"]["real_utc"] = True  # without it, nothing on the wire says what scale the log is on
     if draw(st.integers(0, 3)) == 3:
