@@ -7,6 +7,7 @@ from ...timebase.durations import format_duration
 
 USUAL_POLL = 60  # what scenarios are written for, unless they set `connector.poll`
 _POLLS_TO_ACT = 2
+_TIME_TO_ANSWER = 30  # where every terminal pushes
 _EVERYDAY = ("punch", "expect")
 _BROUGHT_TO_ZERO = ("queued", "screen_error")
 
@@ -20,16 +21,18 @@ def too_tight(script: Script, poll: float, *, is_punctual: bool) -> str | None:
     """A program gets two polls to meet each expectation, unless it polls at the very times the scenario assumes."""
     if is_punctual and (script.scenario.connector.poll or USUAL_POLL) % poll == 0:
         return None
+    is_polled = any(unit.simulator_type.polled for unit in script.units.values())
+    needed = _POLLS_TO_ACT * poll if is_polled else _TIME_TO_ANSWER
     changes = [0.0]
     for cue in script.cues:
         if cue.action != "expect":
             changes += [cue.at, cue.at + (getattr(cue.value, "length", None) or 0)]
         elif any(_calls_for_action(*each) for each in cue.value.wanted().items()):
             allowed = cue.at - max((change for change in changes if change < cue.at), default=0)
-            if allowed < _POLLS_TO_ACT * poll:
+            if allowed < needed:
                 return (
-                    f"the scenario expects a result within {format_duration(allowed)},"
-                    f" which is less than two of the target's polls of {format_duration(poll)}"
+                    f"the scenario expects a result within {format_duration(allowed)}, and the target is due"
+                    f" {format_duration(needed)}" + " (two of its polls)" * is_polled
                 )
     return None
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ...scenarios.fields import Ability
+from ...scenarios.loader import bundled_files
 from ...scenarios.script import Script
 from ...scenarios.yaml_file import YamlFile, mistakes_at
 from ...stage.history import History
@@ -56,7 +57,9 @@ class OutsideTarget(Target):
         self.file = file
         self.folder = path.absolute().parent
         self.name, self.kinds = file.name, file.reads
-        self.abilities: list[Ability] = [*file.can, "platform-api"] if file.delivers == "platform" else [*file.can]
+        self.abilities: list[Ability] = [each for each in file.can if each != "https"]
+        if file.delivers == "platform":
+            self.abilities.append("platform-api")
         self.sees_back_end = file.delivers in ("platform", "command")
         self.replay_options = f"--target {shlex.quote(str(path))}"
         self._named = set(named)
@@ -84,6 +87,8 @@ class OutsideTarget(Target):
     def _unplayable(self, script: Script, no_faketime: str | None) -> str | None:
         file, pace = self.file, self._pace(no_faketime)
         for unit in script.units.values():
+            if getattr(unit.firmware, "https", False) and "https" not in file.can:
+                return "the target lacks: https"
             if unit.pushes and unit.kind not in file.listens:
                 return f"the target does not listen for a {unit.kind} that pushes"
         if pace.is_present:
@@ -103,8 +108,9 @@ class OutsideTarget(Target):
         return script.name in self._named or script.name.partition("/")[0] in self._named
 
     def _is_chosen(self, script: Script) -> bool:
-        """Named, or from a file of the user's."""
-        return self._is_named(script) or script.replay != script.name
+        """Named, or the user's own."""
+        is_bundled = script.replay == script.name and script.name.partition("/")[0] in bundled_files()
+        return self._is_named(script) or not is_bundled
 
     def _too_long(self, script: Script, pace: Pace) -> str | None:
         length = script.scenario.duration + settling_time(script.scenario, pace.poll)

@@ -41,6 +41,8 @@ def needs_of(script: Script) -> set[Ability]:
         needs.add("reference")
     if any(punch.owed for unit in script.units.values() for punch in unit.history):
         needs.add("backlog")
+    if any(getattr(unit.firmware, "transports", None) == "udp" for unit in script.units.values()):
+        needs.add("udp")
     for _, action, value in script.cues:
         if action == "command":
             needs |= {"commands", "sets-clocks"} if value.set_clock else {"commands"}

@@ -1,7 +1,9 @@
-// Just enough of the ZKTeco protocol to read a log over TCP, from a terminal with no comm key.
+// Just enough of the ZKTeco protocol to read a log over TCP.
 import net from "node:net";
 
-const [READ_USERS, READ_LOG, COUNTS, CONNECT, EXIT, ANNOUNCE, DATA, OK] = [9, 13, 50, 1000, 1001, 1500, 1501, 2000];
+const [READ_USERS, READ_LOG, COUNTS, CONNECT, EXIT, AUTH] = [9, 13, 50, 1000, 1001, 1102];
+const [ANNOUNCE, DATA, OK, UNAUTHORISED] = [1500, 1501, 2000, 2005];
+const USER_TABLE = 5;
 const DIRECTIONS = { 0: "in", 1: "out" };
 
 async function* packets(socket) {
@@ -16,23 +18,29 @@ async function* packets(socket) {
   }
 }
 
-function dial({ host, port }) {
+// The comm key with its bits reversed, mixed with the session, as two 16-bit words.
+function scramble(key, session) {
+  const mixed = parseInt([...Number(key).toString(2).padStart(32, "0")].reverse().join(""), 2) + session;
+  return [(mixed >>> 16) ^ 0x4f53, (mixed & 0xff00) ^ 0x4b00];
+}
+
+function dial({ host, port, password }) {
   const socket = net.connect({ host, port, timeout: 1000 });
   socket.on("timeout", () => socket.destroy(new Error("the terminal does not answer")));
   const incoming = packets(socket);
   let [session, number] = [0, 0];
 
   // Returns the answer's data, put together if it comes in pieces.
-  async function ask(code) {
-    const request = Buffer.from("5050827d08000000".padEnd(32, "0"), "hex");
-    const checksum = 0xffff - ((code + session + ++number) % 0xffff);
-    [code, checksum, session, number].forEach((word, index) => request.writeUInt16LE(word, 8 + 2 * index));
-    socket.write(request);
+  async function ask(code, ...argument) {
+    const checksum = 0xffff - (argument.reduce((sum, word) => sum + word, code + session + ++number) % 0xffff);
+    const words = [0x5050, 0x7d82, 8 + 2 * argument.length, 0, code, checksum, session, number, ...argument];
+    socket.write(new Uint8Array(Uint16Array.from(words).buffer));
     const pieces = [];
     for (let inBurst = false; ; ) {
       const { value: answer } = await incoming.next();
+      if (code === CONNECT) session = answer?.session;
+      if (code === CONNECT && answer?.code === UNAUTHORISED) return ask(AUTH, ...scramble(password, session));
       if (![ANNOUNCE, DATA, OK].includes(answer?.code)) throw new Error(`request ${code} failed`);
-      if (code === CONNECT) session = answer.session;
       if (answer.code === ANNOUNCE) inBurst = true;
       else pieces.push(answer.data);
       if (!inBurst || answer.code === OK) return Buffer.concat(pieces);
@@ -56,7 +64,7 @@ function* rows(table, size) {
 function decodeRecord(record, usersBySlot) {
   const [user, timeAt, stateAt] =
     record.length >= 40 ? [record.toString("utf8", 2, 26).split("\0")[0], 27, 31]
-    : record.length === 16 ? [record.readUInt32LE(0), 4, 9]
+    : record.length === 16 ? [record.readUInt32LE(0), 4, 8]
     : [usersBySlot.get(record.readUInt16LE(0)), 3, 7];
   return { user, time: decodeTime(record.readUInt32LE(timeAt)), direction: DIRECTIONS[record[stateAt]] ?? "none" };
 }
@@ -71,7 +79,7 @@ export async function readLog(terminal) {
     const table = await ask(READ_LOG);
     const size = (table.length - 4) / count;
     if (![8, 16, 40, 49].includes(size) || count !== (await countRecords())) throw new Error("the log changed");
-    const users = size === 8 ? [...rows(await ask(READ_USERS), 28)] : [];
+    const users = size === 8 ? [...rows(await ask(READ_USERS, USER_TABLE), 28)] : [];
     const usersBySlot = new Map(users.map((user) => [user.readUInt16LE(0), user.readUInt32LE(24)]));
     await ask(EXIT);
     return [...rows(table, size)].map((record) => decodeRecord(record, usersBySlot)).filter((punch) => punch.time);

@@ -3,7 +3,7 @@ name: reference-daemon
 command: ["{{ python }}", -m, punchbench.frontends.cli, connector, "{{ site }}"]
 mode: daemon
 reads: [zkteco, zkteco_adms, hikvision, dahua, push_terminal]
-can: [sets-clocks, commands, heartbeat]
+can: [sets-clocks, commands, heartbeat, udp, https]
 poll: 60s
 delivers: platform
 listen: {hikvision: 0}

@@ -7,7 +7,6 @@ zone: Asia/Kathmandu
 start: 2026-10-29 09:00
 duration: 40m
 kinds: [zkteco]
-needs: [reference]
 terminals:
   gate:
     firmware: {transports: udp}
