@@ -63,6 +63,15 @@ class TerminalEvent(NamedTuple):
     ntp: bool = False
 
 
+class Noted(NamedTuple):
+    """A record in a terminal's log that is no punch."""
+
+    terminal: str
+    user: str
+    screen: Wall
+    event: str
+
+
 class Observation(NamedTuple):
     """How an expectation came out."""
 
@@ -110,6 +119,7 @@ class TerminalFacts:
     screen_error: int = 0
     ntp: bool = False
     offset: int = 0
+    pushes: bool = False
 
 
 @dataclass
@@ -118,8 +128,10 @@ class History:
     start: Instant
     end: Instant
     poll: float = 60
+    pc_zone: Zone | None = None  # None if it is the office's
     terminals: dict[str, TerminalFacts] = field(default_factory=dict)
     punches: list[Made] = field(default_factory=list)
+    noise: list[Noted] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
     spans: list[Span] = field(default_factory=list)
     events: list[TerminalEvent] = field(default_factory=list)

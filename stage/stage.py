@@ -37,7 +37,7 @@ class Stage:
         self.host = host
         self._parts = parts
         self.pc = PcClock(world, scenario.pc.skew)
-        self.history = History(scenario.zone, world.start, world.start)
+        self.history = History(scenario.zone, world.start, world.start, pc_zone=scenario.pc.zone)
         self.wire_log = WireLog()
         self.stations = {name: Station(unit, world, self.history, self.wire_log) for name, unit in script.units.items()}
         self.platform_link = Link("platform", world, self.wire_log, lambda data: data.decode(errors="replace"))

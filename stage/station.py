@@ -8,7 +8,7 @@ from ..simulators.log import Log, Record
 from ..simulators.screen import TerminalClock
 from ..simulators.terminal import Actor, Change, Terminal, Witness
 from ..timebase.moments import Instant, Wall
-from .history import Gone, History, Made, TerminalEvent, TerminalFacts
+from .history import Gone, History, Made, Noted, TerminalEvent, TerminalFacts
 from .link import Link
 from .wire_log import WireLog
 from .worlds import World
@@ -29,7 +29,7 @@ class Station(Witness):
         self.is_off = 0  # power cuts in force
         self.link = Link(unit.name, world, wire_log, kind.describe)
         log = Log(spec.capacity or kind.usual_capacity, spec.first_number)
-        self.facts = history.terminals[unit.name] = TerminalFacts(unit.kind, kind.polled)
+        self.facts = history.terminals[unit.name] = TerminalFacts(unit.kind, kind.polled, pushes=unit.pushes)
 
         clock = TerminalClock(world, unit.zone, drift=spec.clock.drift)
         clock.ntp_reachable = spec.clock.ntp_reachable
@@ -72,6 +72,7 @@ class Station(Witness):
     def write(self, record: Record, at: Instant) -> Made | None:
         """Logs a record on the terminal, and notes it in the history if it is a punch."""
         if record.event != "punch":
+            self._history.noise.append(Noted(self.unit.name, record.user, record.stamp, record.event))
             if record.user:
                 self.terminal.enrol(record.user)
             self.simulator.write(record)

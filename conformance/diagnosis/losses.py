@@ -9,6 +9,7 @@ from ...timebase.moments import DAY, HOUR, format_wall
 from ..ledger.fates import Account, Ledger
 
 _STILL_BEATING = 15 * 60
+_SMALLEST_CAP = 10
 _TOO_OLD = Diagnosis("too-old", "Punches that waited out a long outage were discarded for their age.")
 
 
@@ -82,8 +83,9 @@ def explain_losses(ledger: Ledger) -> Iterator[Diagnosis]:
                 causes.setdefault(cause.id, cause)
             if account.fate != "lost" and (newest is None or account.punch.screen > newest.punch.screen):
                 newest = account
-        if silence := _silence(ledger, accounts):
-            causes.setdefault(silence.id, silence)
+        for pattern in (_silence, _silent_cap):
+            if cause := pattern(ledger, accounts):
+                causes.setdefault(cause.id, cause)
     yield from sorted(causes.values(), key=lambda cause: cause.id != "green-but-silent")
 
 
@@ -101,4 +103,17 @@ def _silence(ledger: Ledger, accounts: list[Account]) -> Diagnosis | None:
         f"The heartbeat stayed green ({history.heartbeats:,} of them, to the very end) while every punch on"
         f" {tail[0].punch.terminal} from {_when(tail[-1])} on was lost: {len(tail):,} punches in"
         f" {spell_duration((history.end - tail[-1].punch.made) // 60 * 60)}.",
+    )
+
+
+def _silent_cap(ledger: Ledger, accounts: list[Account]) -> Diagnosis | None:
+    terminal = accounts[0].punch.terminal
+    facts = ledger.history.terminals[terminal]
+    cap, lost = facts.largest_transfer, [index for index, account in enumerate(accounts) if account.fate == "lost"]
+    if not (facts.polled and lost and _SMALLEST_CAP <= cap <= lost[0] and facts.kind != "zkteco"):
+        return None
+    return Diagnosis(
+        "silent-cap",
+        f"{terminal} never sent more than {cap:,} records in one answer, and every lost punch lies past that many in"
+        " its log. The terminal cuts an answer without saying so, and the connector did not ask for the rest.",
     )

@@ -78,7 +78,7 @@ def left_enabled(ledger: Ledger) -> Check:
     return _check("left-enabled", faults, "of the terminals locked people out")
 
 
-def _wrong_clocks(ledger: Ledger) -> Iterator[str]:
+def _wrong_clocks(ledger: Ledger, keeps_clocks: bool) -> Iterator[str]:
     history = ledger.history
     last_set = {}
     for event in history.events:
@@ -89,7 +89,7 @@ def _wrong_clocks(ledger: Ledger) -> Iterator[str]:
             if abs(event.screen_error) > CLOCK_TOLERANCE and not event.ntp:
                 wall = history.zone.wall(event.at)
                 yield f"{event.terminal} was set to {format_wall(wall + event.screen_error)} at {format_wall(wall)}"
-    for name, facts in history.terminals.items():
+    for name, facts in history.terminals.items() if keeps_clocks else ():
         # A clock on NTP cannot be set, and one that was set lately may be left alone.
         is_spared = facts.ntp or (
             name in last_set and history.end - last_set[name] <= PAUSE_BETWEEN_SETS + history.poll
@@ -98,8 +98,10 @@ def _wrong_clocks(ledger: Ledger) -> Iterator[str]:
             yield f"{name} ended {spell_duration(facts.screen_error)} {'fast' if facts.screen_error > 0 else 'slow'}"
 
 
-def clock_right(ledger: Ledger) -> Check:
-    return _check("clock-right", list(_wrong_clocks(ledger)), "wrong")
+def clock_right(ledger: Ledger, keeps_clocks: bool) -> Iterator[Check]:
+    """A target that does not claim to keep clocks is still answerable for any that it sets."""
+    if keeps_clocks or any(event.by == "connector" and event.what == "clock" for event in ledger.history.events):
+        yield _check("clock-right", list(_wrong_clocks(ledger, keeps_clocks)), "wrong")
 
 
 def expectations(ledger: Ledger, advisory: Collection[str]) -> Iterator[Check]:
@@ -121,6 +123,6 @@ def run_checks(ledger: Ledger, abilities: Collection[str], *, sees_back_end: boo
         future,
         direction_kept(ledger),
         left_enabled(ledger),
-        *([clock_right(ledger)] if "sets-clocks" in abilities else []),
+        *clock_right(ledger, "sets-clocks" in abilities),
         *expectations(ledger, () if "reference" in abilities else _MATTERS_OF_DESIGN),
     ]

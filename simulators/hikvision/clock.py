@@ -83,7 +83,9 @@ def _apply(device: "Hikvision", settings: TimeSettings) -> None:
         raise Refusal(BAD_XML_CONTENT) from None
     terminal.set_zone(zone, "connector")
     terminal.set_ntp(settings.ntp, "connector")
-    if screen is not None and not (settings.ntp and device.firmware.ntp_set == "ignore"):
+    if screen is not None and settings.ntp and device.firmware.ntp_set == "ignore":
+        terminal.witness.changed("clock", "connector")  # a client that keeps trying must still be seen
+    elif screen is not None:
         terminal.set_screen(screen, "connector")
         device.log_event(TIME_SET)
 

@@ -142,6 +142,13 @@ def test_checks_on_the_terminal(facts, more, failed):
     assert judged([], [], facts=facts, **more)[1] == failed
 
 
+def test_a_target_that_claims_no_clock_keeping_still_answers_for_a_set():
+    history = History(RuleZone(0), T, T + 60, terminals={"gate": TerminalFacts("zkteco_adms")})
+    assert "clock-right" not in [check.id for check in run_checks(draw_up(history), [])]
+    history.events.append(TerminalEvent(T, "gate", "clock", "connector", -2700))
+    assert [check.id for check in run_checks(draw_up(history), []) if not check.ok] == ["clock-right"]
+
+
 @given(st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4)), max_size=5), st.lists(st.integers(0, 4), max_size=5))
 def test_matching_is_as_good_as_trying_every_way(fits, rows):
     def is_possible(choice):
