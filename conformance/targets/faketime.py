@@ -10,6 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from ...timebase.moments import Instant
+from . import timed_waits
 from .warden import PRELOAD
 
 _KEEPER = """
@@ -59,8 +60,12 @@ class Faketime:
     library's shared memory, which a killed program would leave behind.
     """
 
-    def __init__(self, speed: float) -> None:
+    def __init__(self, speed: float, folder: Path) -> None:
         self._speed = speed
+        self._preloads = []
+        if library := timed_waits.library(speed):
+            self._preloads.append(str(path := folder / "timed-waits.so"))
+            path.write_bytes(library)
         self._setting = b""
         self._keeper = subprocess.Popen(
             ["faketime", "-m", "-f", f"+0 x{speed:g}", sys.executable, "-IS", "-c", _KEEPER],
@@ -71,7 +76,8 @@ class Faketime:
             start_new_session=True,
         )
         try:
-            self._library, self._shared = self._read(), self._read()
+            self._preloads.append(self._read())
+            self._shared = self._read()
             _, self._real, self._faked = min(self._compare() for _ in range(_READINGS))
         except (OSError, ValueError):
             self.close()
@@ -94,7 +100,8 @@ class Faketime:
 
     def variables(self, now: Instant, file: Path | None = None) -> dict[str, str]:
         """The environment for a clock that reads `now` at this moment. With a file, `move` can change it later."""
-        common = {PRELOAD: self._library, "FAKETIME_SHARED": self._shared}
+        # Faked file times would outdate compiled caches, and take a lock that a killed program never gives back.
+        common = {PRELOAD: ":".join(self._preloads), "FAKETIME_SHARED": self._shared, "NO_FAKE_STAT": "1"}
         if file:
             self.move(now, file)
             return common | {"FAKETIME_TIMESTAMP_FILE": str(file), "FAKETIME_NO_CACHE": "1"}

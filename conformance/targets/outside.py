@@ -17,7 +17,7 @@ from ...stage.history import History
 from ...stage.performance import Progress, settling_time
 from ...timebase.durations import spell_duration
 from ...timebase.moments import MINUTE, Instant
-from . import fairness, faketime, present, workplace
+from . import fairness, faketime, present, timed_waits, workplace
 from .places import turn_at
 from .session import Pace, Session
 from .target import Target
@@ -139,12 +139,12 @@ class OutsideTarget(Target):
         if pace.is_present:
             script = present.moved_to(script, Instant(time.time()))
         with ExitStack() as stack:
-            root = stack.enter_context(TemporaryDirectory(prefix=workplace.PREFIX, ignore_cleanup_errors=True))
-            clock = None if no_faketime else stack.enter_context(closing(faketime.Faketime(pace.speed or 1)))
+            root = Path(stack.enter_context(TemporaryDirectory(prefix=workplace.PREFIX, ignore_cleanup_errors=True)))
+            clock = None if no_faketime else stack.enter_context(closing(faketime.Faketime(pace.speed or 1, root)))
 
             async def main() -> History:
                 session = Session(script, self.file, pace, self.abilities)
-                return await session.play(self.folder, Path(root), clock, progress)
+                return await session.play(self.folder, root, clock, progress)
 
             history = asyncio.run(main())
         history.notes += self._remarks(script, pace, no_faketime)
@@ -159,6 +159,8 @@ class OutsideTarget(Target):
             )
         elif no_faketime and self.file.clock == "faketime":
             remarks.append(f"The target had the time only from its `poll` messages: {no_faketime}.")
+        elif not no_faketime and not timed_waits.library(pace.speed or 1):
+            remarks.append(timed_waits.WARNING)
         if not self._has_back_end and any(map(fairness.disturbs_platform, script.cues)):
             remarks.append(
                 f"The platform's faults did not touch the target, which has `delivers: {self.file.delivers}`."

@@ -20,6 +20,7 @@ from .process import Process, Stream, Tail
 from .target_file import TargetFile
 from .workplace import Workplace
 
+_CALLS_INSPECTED = 10  # a wrapper may run one program to check a port, and another to do the work
 GRACE = 2  # real seconds between asking a program to stop and killing it
 
 
@@ -135,9 +136,10 @@ class Program(ConnectorUnderTest):
     def called(self) -> None:
         """The program is on the network, so it is alive and can be looked at."""
         self.calls += 1
-        if self._clock_is_unproven and self.faketime and self.process:
+        is_due = self._clock_is_unproven or self.calls <= _CALLS_INSPECTED
+        if is_due and self.faketime and self.process and self.file.mode != "stepped":
             try:
-                self._clock_is_unproven = not self.faketime.governs(self.process.family)
+                self._clock_is_unproven &= not self.faketime.governs(self.process.family)
             except ClockEscaped as escape:
                 self.abort(escape)
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...network.interface import Address
 from ...scenarios.fields import Ability
@@ -23,7 +23,7 @@ from .workplace import Workplace
 
 LAG_LIMIT = 30  # scenario seconds: the tolerance of a clock, and half of the usual poll
 _PULSE = 0.1  # real seconds
-_PROGRAMS = {"once": OnceProgram, "stepped": SteppedProgram, "daemon": ResidentProgram}
+_PROGRAMS: dict[str, type[Program]] = {"once": OnceProgram, "stepped": SteppedProgram, "daemon": ResidentProgram}
 
 
 class Pace(NamedTuple):
@@ -83,10 +83,11 @@ class Session:
         if self._pace.is_present:
             world.follow_host()
         playing = asyncio.ensure_future(perform(self._stage))
+        endings: list[asyncio.Future[Any]] = [playing, program.stopped_by]
         try:
-            while not (playing.done() or program.stopped_by.done()):
+            while not any(each.done() for each in endings):
                 due = loop.time() + _PULSE
-                await asyncio.wait([playing, program.stopped_by], timeout=_PULSE, return_when=asyncio.FIRST_COMPLETED)
+                await asyncio.wait(endings, timeout=_PULSE, return_when=asyncio.FIRST_COMPLETED)
                 if not playing.done():
                     self._check_lag(program, max(world.worst_lag, (loop.time() - due) * world.speed))
                 if progress:

@@ -96,7 +96,7 @@ class TargetFile(Settings):
     """Scenarios with other kinds are skipped."""
     can: list[Literal["sets-clocks", "commands", "heartbeat", "backlog", "udp", "https"]] = []
     """Scenarios that need another ability are skipped."""
-    poll: Duration = Field("60s", ge=1, validate_default=True)  # type: ignore[assignment]
+    poll: Duration = Field("60s", ge=1, validate_default=True)
     """The time between polls. A daemon keeps its own, and states it here."""
     delivers: Literal["stdout", "platform", "http", "command"] = "stdout"
     """Where its punches are seen."""
@@ -110,7 +110,7 @@ class TargetFile(Settings):
     """`told`: it takes the time only from `PUNCHBENCH_NOW` or the `poll` message. `real`: never use libfaketime."""
     speed: float = Field(60, ge=1, le=1000)
     """How many times faster than real time a daemon runs."""
-    timeout: Duration = Field("30s", validate_default=True)  # type: ignore[assignment]
+    timeout: Duration = Field("30s", validate_default=True)
     """The real time allowed for a poll, for getting ready, and for each `setup` or `stored` command."""
     env: dict[Annotated[str, Field(pattern=r"^[^=\x00]+$")], Template] = {}
     """More environment variables, each a template."""

@@ -5,11 +5,13 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
+from functools import cache
 from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from ...timebase.zones import RuleZone, Zone, format_offset
+from ...timebase.moments import DAY, Instant
+from ...timebase.zones import RuleZone, Zone, format_offset, parse_zone, zone_names
 from .process import TAIL_SIZE
 from .target_file import TargetFile
 from .templates import escape_for, fill, fill_command
@@ -54,9 +56,19 @@ def _copy(source: Path, copy: Path) -> None:
             shutil.copy(entry.path, path)
 
 
+@cache
+def _name_of(offset: int) -> str | None:
+    """A zone that has kept this offset all year round since 2020."""
+    moments = [Instant(seconds) for seconds in range(1_577_836_800, 2_200_000_000, 120 * DAY)]
+    names = sorted(zone_names(), key=lambda name: not name.startswith("Etc/GMT"))
+    return next((name for name in names if all(parse_zone(name).offset_at(at) == offset for at in moments)), None)
+
+
 def tz_variable(zone: Zone) -> str:
     if not isinstance(zone, RuleZone):
         return str(zone)
+    if not zone.summer and (name := _name_of(zone.standard)):
+        return name  # Node takes any other form for UTC
 
     def named(offset: int) -> str:
         return f"<{format_offset(offset).replace(':', '')}>{format_offset(-offset)}"

@@ -71,6 +71,13 @@ def test_once_runs_on_the_grid_with_the_clock_and_zone_of_the_pc(tmp_path):
     assert [line[0] for line in lines] == [f"2026-10-29T{at}:00-03:30" for at in ("01:38", "01:48", "01:58", "02:08")]
 
 
+@pytest.mark.parametrize(("zone", "minutes_behind"), [("+05:45", "-345"), ("-05:00", "300"), ("Europe/Berlin", "-60")])
+def test_node_has_the_zone_of_the_pc(tmp_path, zone, minutes_behind):
+    command = [program("node"), "-e", "console.error(new Date().getTimezoneOffset()); process.exit(1)"]
+    result = judged(tmp_path, keys=f"command: {json.dumps(command)}", scenario=f"{ONE_PUNCH}pc: {{zone: {zone}}}")
+    assert set(result.logs["stderr"].split()) == {minutes_behind}
+
+
 def test_a_stepped_program_follows_a_step_of_the_pc_clock(tmp_path):
     scenario = ONE_PUNCH.replace("}}]", "}}, {at: 6m, set_pc: {skew: -1d}}]")
     lines = told_and_seen(judged(tmp_path, SHOW_CLOCK + STEPPED, "mode: stepped", scenario))
@@ -102,6 +109,7 @@ def test_a_daemon_keeps_the_scenario_clock_across_a_restart(tmp_path):
     code = """
     from email.utils import parsedate_to_datetime
     from http.client import HTTPConnection
+    from threading import Event
 
     while True:
         deliver()
@@ -110,8 +118,10 @@ def test_a_daemon_keeps_the_scenario_clock_across_a_restart(tmp_path):
         connection.request("GET", "/")
         true = parsedate_to_datetime(connection.getresponse().headers["Date"]).timestamp() + 3600
         print(os.getpid(), before - 2 < true < time.time() + 2, file=sys.stderr)
-        time.sleep(10)
+        time.sleep(5)
+        Event().wait(5)
     """
+    program("cc")
     result = judged(tmp_path, code, "mode: daemon\nspeed: 15\npoll: 20s", SHORT + "pc: {skew: 1h}")
     assert (result.verdict, result.fates["stored"]) == ("passed", 2), (result.reason, result.logs)
     pids, agreements = zip(*map(str.split, result.logs["stderr"].splitlines()), strict=True)
