@@ -74,6 +74,9 @@ async def perform(stage: Stage, progress: Progress | None = None) -> History:
     deadline = world.monotonic() + drain_time
     while world.monotonic() < deadline and any(station.simulator.queued() for station in stage.stations.values()):
         await world.reach(min(deadline, world.monotonic() + history.poll))
+    grace = 2 * history.poll + 60  # for a clock that a change of the office's offset has only just made wrong
+    if history.zone.offset_at(world.now() - grace) != history.zone.offset_at(world.now()):
+        await world.reach(world.monotonic() + grace)
     stage.sample()
     await stage.write_up()
     history.frames = list(stage.wire_log.frames())

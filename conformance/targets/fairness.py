@@ -4,6 +4,7 @@ from ...scenarios.fields import Bounds
 from ...scenarios.script import Cue, Script
 from ...stage.measures import MEASURES
 from ...timebase.durations import format_duration
+from ..ledger.checks import CLOCK_TOLERANCE
 
 USUAL_POLL = 60  # what scenarios are written for, unless they set `connector.poll`
 _POLLS_TO_ACT = 2
@@ -17,9 +18,9 @@ def _calls_for_action(name: str, wanted: object) -> bool:
     return MEASURES[name].needs != "reference" and not is_met_by_idling
 
 
-def too_tight(script: Script, poll: float, *, is_punctual: bool) -> str | None:
+def too_tight(script: Script, poll: float, *, time_runs: bool) -> str | None:
     """A program gets two polls to meet each expectation, unless it polls at the very times the scenario assumes."""
-    if is_punctual and (script.scenario.connector.poll or USUAL_POLL) % poll == 0:
+    if not time_runs and (script.scenario.connector.poll or USUAL_POLL) % poll == 0:
         return None
     is_polled = any(unit.simulator_type.polled for unit in script.units.values())
     needed = _POLLS_TO_ACT * poll if is_polled else _TIME_TO_ANSWER
@@ -34,6 +35,15 @@ def too_tight(script: Script, poll: float, *, is_punctual: bool) -> str | None:
                     f"the scenario expects a result within {format_duration(allowed)}, and the target is due"
                     f" {format_duration(needed)}" + " (two of its polls)" * is_polled
                 )
+    return None
+
+
+def too_exact(script: Script, *, time_runs: bool) -> str | None:
+    for expect in (cue.value for cue in script.cues if cue.action == "expect"):
+        if expect.screen_error and expect.screen_error.high - expect.screen_error.low < CLOCK_TOLERANCE:
+            return "the scenario expects a clock to be set to the second, and the target's own ticks while it works"
+        if expect.days and time_runs:
+            return "the scenario expects punches at exact seconds, which running time cannot promise"
     return None
 
 

@@ -98,7 +98,11 @@ class OutsideTarget(Target):
             return "libfaketime cannot step a running daemon's clock without stepping its monotonic clock too"
         if not (self._has_back_end or self._is_chosen(script)) and fairness.is_only_about_platform(script):
             return f"the scenario is about the platform failing, which `delivers: {file.delivers}` never meets"
-        return fairness.too_tight(script, pace.poll, is_punctual=not pace.speed) or self._too_long(script, pace)
+        return (
+            fairness.too_tight(script, pace.poll, time_runs=bool(pace.speed))
+            or (None if file.clock == "told" else fairness.too_exact(script, time_runs=bool(pace.speed)))
+            or self._too_long(script, pace)
+        )
 
     @property
     def _has_back_end(self) -> bool:

@@ -107,11 +107,14 @@ def with_step(step):
         ("", with_step("{at: 7m, expect: {stored: 1}}"), "within 2m"),
         ("", with_step("{at: 25m, expect: {stored: 1}}"), None),
         ("", with_step("{at: 7m, expect: {failed_logins: at most 1}}"), None),
+        ("clock: faketime", with_step("{at: 50m, expect: {screen_error: -1s to 1s}}"), "to the second"),
         ("poll: 30s", with_step("{at: 6m, expect: {stored: 1}}"), None),
     ],
 )
 def test_what_cannot_be_judged_fairly_is_skipped(tmp_path, keys, scenario, reason):
-    lack = load_target(write_target(tmp_path, keys="clock: told\n" + keys)).lacks(script_of(scenario))
+    lack = load_target(write_target(tmp_path, keys=keys if "clock" in keys else f"clock: told\n{keys}")).lacks(
+        script_of(scenario)
+    )
     assert lack is None if reason is None else reason in lack
 
 

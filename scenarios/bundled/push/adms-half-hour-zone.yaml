@@ -7,7 +7,6 @@ zone: Asia/Kolkata
 start: 2026-10-29 08:55
 duration: 5m
 settle: 3m
-demand: "true"
 terminals:
   gate: {kind: zkteco_adms}
 steps:

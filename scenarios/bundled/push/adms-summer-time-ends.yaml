@@ -6,7 +6,6 @@ zone: America/St_Johns
 start: 2026-11-01 01:50
 duration: 25m
 settle: 3m
-demand: "true"
 terminals:
   gate: {kind: zkteco_adms}
 steps:

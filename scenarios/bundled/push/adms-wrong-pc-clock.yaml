@@ -7,7 +7,6 @@ zone: Asia/Kathmandu
 start: 2026-10-29 08:55
 duration: 8m
 settle: 3m
-demand: "true"
 needs: [platform-api]
 pc: {skew: 3h}
 terminals:
