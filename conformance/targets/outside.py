@@ -86,6 +86,8 @@ class OutsideTarget(Target):
 
     def _unplayable(self, script: Script, no_faketime: str | None) -> str | None:
         file, pace = self.file, self._pace(no_faketime)
+        if file.most_terminals and len(script.units) > file.most_terminals:
+            return f"the scenario has {len(script.units):,} terminals, and the target reads {file.most_terminals:,}"
         for unit in script.units.values():
             if getattr(unit.firmware, "https", False) and "https" not in file.can:
                 return "the target lacks: https"

@@ -96,6 +96,8 @@ class TargetFile(Settings):
     """Scenarios with other kinds are skipped."""
     can: list[Literal["sets-clocks", "commands", "heartbeat", "backlog", "udp", "https"]] = []
     """Scenarios that need another ability are skipped."""
+    most_terminals: int | None = Field(None, ge=1)
+    """For a program that can be set up with only so many. Scenarios with more are skipped."""
     poll: Duration = Field("60s", ge=1, validate_default=True)
     """The time between polls. A daemon keeps its own, and states it here."""
     delivers: Literal["stdout", "platform", "http", "command"] = "stdout"

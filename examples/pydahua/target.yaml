@@ -2,6 +2,7 @@ name: pydahua
 command: ["{{ python }}", sync.py]
 mode: once
 reads: [dahua]
+most_terminals: 1
 can: [backlog]
 poll: 10m
 delivers: stdout

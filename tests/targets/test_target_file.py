@@ -108,6 +108,7 @@ def with_step(step):
         ("", with_step("{at: 25m, expect: {stored: 1}}"), None),
         ("", with_step("{at: 7m, expect: {failed_logins: at most 1}}"), None),
         ("clock: faketime", with_step("{at: 50m, expect: {screen_error: -1s to 1s}}"), "to the second"),
+        ("most_terminals: 1", ONE_PUNCH.replace("zkteco", "zkteco, count: 2"), "has 2 terminals"),
         ("poll: 30s", with_step("{at: 6m, expect: {stored: 1}}"), None),
     ],
 )
