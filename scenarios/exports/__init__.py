@@ -1,0 +1,1 @@
+"""Turns a punch log that a site exported into a scenario."""
