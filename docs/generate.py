@@ -13,6 +13,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from punchbench.conformance.firmware.checks import CHECKS
+from punchbench.conformance.firmware.switches import CONDITIONS, FIRMWARE, UNOBSERVABLE
 from punchbench.conformance.fixes import FIXES, SECTIONS
 from punchbench.scenarios.loader import select
 from punchbench.scenarios.profiles import bundled_profiles, load_profile
@@ -111,7 +113,24 @@ def rules() -> str:
     )
 
 
-GENERATORS = {"model": model, "switches": switches, "profiles": profiles, "rules": rules}
+def probe(kind: Any = None) -> str:
+    """The probe's checks, or what it takes to measure the switches of one kind."""
+    if kind is None:
+        return _table(
+            ["Check", "Level", "Kinds", "Expected", "Needs"],
+            (
+                [_code(each.id), each.level, ", ".join(each.kinds), each.expected, each.needs or each.only_with]
+                for each in CHECKS.values()
+            ),
+        )
+    needs: dict[str, list[str]] = {"nothing more": []}
+    for name in sorted(FIRMWARE[kind].model_fields, key=UNOBSERVABLE[kind].__contains__):
+        never = name in UNOBSERVABLE[kind] and f"**Never measured:** {UNOBSERVABLE[kind][name]}"
+        needs.setdefault(never or CONDITIONS[kind].get(name, "nothing more"), []).append(_code(name))
+    return _table(["Switches", "Need"], ([", ".join(names), need] for need, names in needs.items() if names))
+
+
+GENERATORS = {"probe": probe, "model": model, "switches": switches, "profiles": profiles, "rules": rules}
 
 
 def regenerated(text: str) -> str:
