@@ -3,20 +3,16 @@
 Each baseline is a process of its own on the same event loop as `serve`, and is asked by the same blocking client.
 """
 
-import json
 import re
 import socket
 import statistics
 import subprocess
 import sys
-import tempfile
-import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
-from measuring import PUNCHBENCH, Figure
+from measuring import Figure, served
 
 from punchbench.wire.digest import DigestSigner, parse_digest
 from punchbench.wire.zkteco.packets import Code, decode_packet, encode_packet, frame
@@ -24,9 +20,6 @@ from punchbench.wire.zkteco.packets import Code, decode_packet, encode_packet, f
 ROUNDS, REQUESTS = 9, 1000
 SMALL_LOG, FULL_LOG = 1000, 150_000
 _SITE = f"""
-zone: +00:00
-start: 2026-10-29 11:00
-duration: 1h
 terminals:
   zkteco: {{kind: zkteco}}
   hikvision: {{kind: hikvision}}
@@ -145,32 +138,15 @@ def _compared(work: str, ours: Asker, baseline: Asker, what: str, limit: float) 
     )
 
 
-def _launch(stack: ExitStack, *command: str) -> Any:
-    process = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE))
-    stack.callback(process.terminate)
-    return process
-
-
 def _baseline(stack: ExitStack, source: str) -> tuple[int, int]:
-    process = _launch(stack, sys.executable, "-c", source + _ANNOUNCE)
+    process = stack.enter_context(subprocess.Popen([sys.executable, "-c", source + _ANNOUNCE], stdout=subprocess.PIPE))
+    stack.callback(process.terminate)
     return process.pid, int(process.stdout.readline())
-
-
-def _serve(stack: ExitStack) -> tuple[int, dict[str, Any]]:
-    folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-    scenario, ready = folder / "site.yaml", folder / "site.json"
-    scenario.write_text(_SITE)
-    process = _launch(stack, *PUNCHBENCH, "serve", str(scenario), "--ready-file", str(ready))
-    while not ready.exists():
-        if process.poll() is not None:
-            raise RuntimeError(f"serve ended with {process.returncode}")
-        time.sleep(0.05)
-    return process.pid, {terminal["name"]: terminal for terminal in json.loads(ready.read_text())["terminals"]}
 
 
 def measure() -> Iterator[Figure]:
     with ExitStack() as stack:
-        (serve, site), (modbus, modbus_port) = _serve(stack), _baseline(stack, _MODBUS)
+        (serve, site), (modbus, modbus_port) = stack.enter_context(served(_SITE)), _baseline(stack, _MODBUS)
         bare, bare_port = _baseline(stack, _AIOHTTP)
 
         line = socket.create_connection(("127.0.0.1", modbus_port))

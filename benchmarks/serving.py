@@ -10,12 +10,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from importlib import resources
 from pathlib import Path
 from typing import NamedTuple, get_args
 
-from measuring import PUNCHBENCH, Figure, median_of, seconds_for
+from measuring import PUNCHBENCH, Figure, launched, median_of, seconds_for, wait_until
 
 from punchbench.wire.punches import Kind
 from punchbench.wire.zkteco.packets import Code, encode_packet, frame
@@ -48,25 +47,6 @@ class Cost(NamedTuple):
     stop: float
 
 
-@contextmanager
-def _launched(command: list[str], folder: Path) -> Iterator[subprocess.Popen[bytes]]:
-    """With bytecode cached, as it is after an install."""
-    environment = os.environ | {"PYTHONPYCACHEPREFIX": str(folder / "bytecode"), "PYTHONDONTWRITEBYTECODE": ""}
-    quiet = subprocess.DEVNULL
-    with subprocess.Popen(command, cwd=folder, env=environment, stdout=quiet, stderr=quiet) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
-
-
-def _wait(process: subprocess.Popen[bytes], is_ready: Callable[[], bool]) -> None:
-    while not is_ready():
-        if process.poll() is not None:
-            raise RuntimeError(f"{process.args!r} ended with {process.returncode}")
-        time.sleep(0.002)
-
-
 def _free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as server:
         return int(server.getsockname()[1])
@@ -79,8 +59,8 @@ def _first_answer(command_for: Callable[[int], list[str]], request: bytes, folde
 
     port = _free_port()
     command, started = command_for(port), time.perf_counter()
-    with _launched(command, folder) as process:
-        _wait(process, answers)
+    with launched(command, folder) as process:
+        wait_until(process, answers)
         return time.perf_counter() - started
 
 
@@ -102,7 +82,7 @@ def _launch_figures(folder: Path) -> Iterator[Figure]:
         return [*PUNCHBENCH, "serve", "zkteco", "--port", str(port)]
 
     def run(command: list[str]) -> None:
-        with _launched(command, folder) as process:
+        with launched(command, folder) as process:
             process.wait()
 
     hello = frame(encode_packet(Code.CONNECT, 0, 0))
@@ -124,8 +104,8 @@ def _cost(command: list[str], folder: Path, idle_seconds: float) -> Cost:
     ready_file = folder / "ready"
     ready_file.unlink(missing_ok=True)
     started = time.perf_counter()
-    with _launched([*command, str(ready_file)], folder) as process:
-        _wait(process, ready_file.exists)
+    with launched([*command, str(ready_file)], folder) as process:
+        wait_until(process, ready_file.exists)
         ready = time.perf_counter() - started
         time.sleep(0.2)
         cpu = _cpu_seconds(process)

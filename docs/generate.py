@@ -19,6 +19,7 @@ from punchbench.conformance.fixes import FIXES, SECTIONS
 from punchbench.scenarios.loader import select
 from punchbench.scenarios.profiles import bundled_profiles, load_profile
 from punchbench.simulators.kinds import simulator_type
+from punchbench.timebase.durations import format_duration
 
 DOCS = Path(__file__).parent
 _PART = re.compile(r"(<!-- generated: (\w+) ?([^>]*?) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -53,13 +54,21 @@ def _values(schema: dict[str, Any]) -> str:
     return _WORDS.get(str(schema.get("type")), str(schema.get("type", "any")))
 
 
+def _default(field: dict[str, Any]) -> str:
+    default = field.get("default")
+    if default in (None, "", [], {}):
+        return ""
+    if "examples" in field and isinstance(default, int | float):  # seconds, which files write as text
+        return _code(
+            f"{default // 3600:02}:{default // 60 % 60:02}" if ":" in field["examples"][0] else format_duration(default)
+        )
+    return _code(default)
+
+
 def _fields(schema: dict[str, Any]) -> Iterable[list[str]]:
     for key, field in schema.get("properties", {}).items():
-        default = field.get("default")
-        shown = (
-            "required" if key in schema.get("required", ()) else "" if default in (None, "", [], {}) else _code(default)
-        )
-        yield [_code(key), _values(field), shown, field.get("description", "")]
+        default = "required" if key in schema.get("required", ()) else _default(field)
+        yield [_code(key), _values(field), default, field.get("description", "")]
 
 
 def model(*paths: str) -> str:

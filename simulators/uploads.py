@@ -4,6 +4,7 @@ import base64
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from ..network.http_client import HttpClient
@@ -83,9 +84,10 @@ class Uploader(Generic[Event]):
 
     async def _drain(self) -> None:
         is_late = False
+        write = lru_cache(maxsize=1)(self._write)  # an event may be sent for days, picture and all
         while self.waiting:
             event = self.waiting[0]
-            status = await self.post(self._write(event, is_late))
+            status = await self.post(write(event, is_late))
             if status is not None:
                 self._terminal.witness.contacted()
                 self._terminal.witness.transferred(1)

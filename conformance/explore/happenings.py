@@ -19,7 +19,7 @@ from .offices import SKEWS, Data, keys, offices, terminals
 _GAPS = [0, 10, 60, 1, 25, 50, 130, 0.5, 300, 16 * MINUTE]  # seconds from one step to the next, simplest first
 _LENGTHS = st.sampled_from(["5m", "30s", "61s", "25m"])
 _LONG = [26 * HOUR, 72 * HOUR]
-_USUAL_SUSPECTS = ["set_clock", "wipe", "outage", "fault"]
+_USUAL_SUSPECTS = ["set_clock"] * 4 + ["wipe", "wipe", "outage", "fault"]
 _TAIL = 2 * MINUTE
 
 

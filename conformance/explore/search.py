@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, get_args
 
 from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
@@ -19,7 +20,7 @@ from ..targets.target import Target
 from .happenings import scenarios, with_duration
 from .offices import Data
 
-_SHRINK_SHARE = 0.25  # of the time allowed, for Hypothesis; what is left over is then dropped key by key
+_SHRINK_TRIES = 60  # for Hypothesis, which simplifies values; what is not needed is then dropped key by key
 
 
 class _TimeIsUp(BaseException):
@@ -56,7 +57,8 @@ class Explorer:
         result = self.play(data, self.target)
         if self.found is None:
             self._count(result)
-        if _broke(result) and not (self.control and _broke(self.play(data, self.control))):
+        flaws = _flaws(result)
+        if flaws and (self.control is None or flaws - _flaws(self.play(data, self.control))):
             self.found = data
         self.report(self)
         return self.found is data
@@ -74,6 +76,8 @@ class Explorer:
         """Stops at the first failure, or after `seconds`, or after `count` scenarios."""
         kinds = [kind for kind in self.kinds if kind in self.target.kinds]
         deadline = time.monotonic() + seconds
+        last_site: object = None
+        tries_left = _SHRINK_TRIES
 
         @seed(random_seed)
         @settings(
@@ -88,20 +92,30 @@ class Explorer:
         )
         @given(scenarios(kinds, self.target.abilities))
         def holds(data: Data) -> None:
-            nonlocal deadline
-            is_first = self.found is None
-            if time.monotonic() > deadline or (is_first and self.tally.played == count):
+            nonlocal last_site, tries_left
+            if self.found is None:
+                if time.monotonic() > deadline or self.tally.played == count:
+                    raise _TimeIsUp
+                site, before = (data["zone"], data["start"], data["terminals"]), last_site
+                last_site = site
+                if site == before:
+                    return  # Hypothesis follows an example with many small variations, and fresh ones find more
+            elif (tries_left := tries_left - 1) < 0:
                 raise _TimeIsUp
             if self._fails(data):
-                if is_first:
-                    deadline = time.monotonic() + min(seconds, 60) * _SHRINK_SHARE
                 raise _Fails
 
         with contextlib.suppress(_Fails, _TimeIsUp, Flaky):
             holds()
-        while self.found and any(map(self._still_fails, _simpler(self.found))):
-            pass
+        self._drop_what_is_not_needed()
         return self.found
+
+    def _drop_what_is_not_needed(self) -> None:
+        before = None
+        while self.found is not before:
+            before, kept = self.found, 0
+            while simpler := next(islice(_simpler(self.found), kept, None), None):
+                kept += not self._still_fails(simpler)
 
     def _still_fails(self, data: Data) -> bool:
         try:
@@ -110,9 +124,11 @@ class Explorer:
             return False
 
 
-def _broke(result: ScenarioResult) -> bool:
+def _flaws(result: ScenarioResult) -> set[object]:
     """A generated fault need not fire, so the checks count even where that leaves no verdict."""
-    return any(not check.ok and check.level == "MUST" for check in result.checks) or "the harness" in result.logs
+    checks = {check.id for check in result.checks if not check.ok and check.level == "MUST"}
+    punches = {n for n, punch in enumerate(result.punches) if punch.fate in ("lost", "duplicated", "shifted")}
+    return {*checks, *(punches if checks else ()), *result.logs.keys() & {"the harness"}}
 
 
 def _simpler(value: Any) -> Iterator[Any]:
