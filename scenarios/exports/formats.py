@@ -11,6 +11,7 @@ from ...wire.punches import Direction, Kind, Method
 from ...wire.settings import unknown
 
 FIELDS = ("user", "time", "date", "direction", "method", "device")
+_TIME_OF_DAY = re.compile(r"\d:\d\d")
 
 
 @dataclass(frozen=True)
@@ -88,9 +89,17 @@ class Layout(NamedTuple):
     headings: list[str]
 
     def pick(self, cells: list[str]) -> dict[str, str]:
-        if self.format is USB_LOG and len(cells) != len(self.headings):
-            cells = cells[: max(index for index, cell in enumerate(cells) if cell) + 1]
+        if self.format is USB_LOG:
+            cells = self._aligned(cells)
         return {field: cells[at] if -len(cells) <= at < len(cells) else "" for field, at in self.places.items()}
+
+    def _aligned(self, cells: list[str]) -> list[str]:
+        """With as many cells between the time and its end of the row as the headings have."""
+        place = self.places["time"]
+        found = next((at for at in reversed(range(len(cells))) if _TIME_OF_DAY.search(cells[at])), None)
+        if found is None:
+            return cells
+        return (cells + [""] * -place)[: found - place] if place < 0 else cells[max(0, found - place) :]
 
 
 def layout_under(format: Format, headings: list[str]) -> Layout | None:
@@ -108,7 +117,6 @@ def layout_under(format: Format, headings: list[str]) -> Layout | None:
     if format is USB_LOG:  # the tabs around the name differ between the heading and the rows
         name = next((at for at, each in enumerate(names) if each.startswith("name")), len(names))
         places = {field: at - len(names) if at > name else at for field, at in places.items()}
-        headings = [heading for heading in headings if heading]
     return Layout(format, places, headings)
 
 
@@ -124,12 +132,12 @@ _VERIFY_MODES: dict[str, Method] = {"0": "password", "2": "card", "3": "password
 @lru_cache(maxsize=256)
 def direction_of(text: str) -> Direction | None:
     """None for a word that is not known."""
-    word = _plain(text).rstrip(".") or "none"
+    word = _plain(text).removesuffix(".0").rstrip(".") or "none"
     return next((direction for direction, words in _DIRECTIONS.items() if word in words.split()), None)
 
 
 @lru_cache(maxsize=256)
 def method_of(text: str, has_zkteco_codes: bool) -> Method:
     if has_zkteco_codes:
-        return _VERIFY_MODES.get(text, "finger")
+        return _VERIFY_MODES.get(text.removesuffix(".0"), "finger")
     return next((method for method, start in _METHODS.items() if re.match(start, _plain(text))), "finger")

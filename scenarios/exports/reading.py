@@ -20,6 +20,8 @@ ROW_LIMIT = 200_000
 _TOP = 60  # lines in which the table must begin
 _FILLER = "90"
 _ID = re.compile(r"""'?(?:="(.*)"|(\d+)\.0+|(.*))""", re.DOTALL)
+_NUMBER = re.compile(r"\d+(?:\.0)?")
+_NO_ID = re.compile(r"-*|#[A-Z/0]+[!?]|#?n/a|nan|null|none", re.IGNORECASE)  # what spreadsheets put in an empty cell
 _ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
 
@@ -53,7 +55,7 @@ def read_export(source: bytes, zone: Zone, mapping: Format | None = None, order:
     """Raises Refusal."""
     layout, table = _find_table(text_lines(source), mapping)
     export = Export(layout.format)
-    entries = list(_entries(table, layout, export.left_out))
+    entries = list(_entries(table, layout, export))
     if _ends_cut_off(entries):
         export.left_out[entries.pop().line] = "its time is cut off"
     first_lines: dict[str, int] = {}
@@ -71,6 +73,9 @@ def read_export(source: bytes, zone: Zone, mapping: Format | None = None, order:
 
 def _find_table(lines: list[str], mapping: Format | None) -> tuple[Layout, Iterable[Line]]:
     page = html_table(lines) if is_html(lines) else None
+    count = len(lines) if page is None else len(page)
+    if count > ROW_LIMIT + _TOP:
+        raise Refusal(f"over the limit of {ROW_LIMIT:,} rows; keep the part that matters")
     first = next((index for index, line in enumerate(lines) if line.strip()), 0)
     tops = {"": page[:_TOP]} if page is not None else {s: list(delimited(lines[: first + _TOP], s)) for s in SEPARATORS}
     for format in [mapping] if mapping else [*WITH_HEADINGS, ATTLOG]:
@@ -97,7 +102,7 @@ def _layout_in(top: list[Line], format: Format) -> Layout | None:
     for _, cells in top:
         if format is ATTLOG and _is_words(cells) and sum(map(bool, cells)) > 3:
             return None  # headings that we do not know, so the first column may be anything
-        is_shaped = format is not ATTLOG or (len(cells) > 4 and all(map(str.isdecimal, cells[2:5])))
+        is_shaped = format is not ATTLOG or (len(cells) > 4 and all(map(_NUMBER.fullmatch, cells[2:5])))
         if is_shaped and _is_readable(cells, by_number):
             return by_number
     return None
@@ -115,24 +120,24 @@ def _is_readable(cells: list[str], layout: Layout) -> bool:
     return True
 
 
-def _entries(table: Iterable[Line], layout: Layout, left_out: dict[int, str]) -> Iterator[_Entry]:
+def _entries(table: Iterable[Line], layout: Layout, export: Export) -> Iterator[_Entry]:
     has_begun = False
-    for count, (number, cells) in enumerate(table):
-        if count > ROW_LIMIT:
-            raise Refusal(f"over the limit of {ROW_LIMIT:,} rows; keep the part that matters", number)
+    for number, cells in table:
         if layout.headings and not has_begun:
             has_begun = layout_under(layout.format, cells) is not None
             if not has_begun and _is_readable(cells, layout):
-                left_out[number] = "it stands above the headings"
+                export.left_out[number] = "it stands above the headings"
             continue
         try:
             yield _entry(number, cells, layout)
             has_begun = True
         except ValueError as error:
-            # Headings come again where files were joined, or a report was cut into pages.
-            is_title = layout_under(layout.format, cells) if layout.headings else not has_begun and _is_words(cells)
-            if not is_title:
-                left_out[number] = str(error)
+            if not has_begun and _is_words(cells):
+                export.remarks.append(f"line {number}: taken for a title or headings")
+            elif not (
+                layout.headings and layout_under(layout.format, cells)
+            ):  # they come again where files were joined
+                export.left_out[number] = str(error)
 
 
 def _entry(number: int, cells: list[str], layout: Layout) -> _Entry:
@@ -149,7 +154,7 @@ def _user(text: str, is_zero_padded: bool) -> str:
     """Spreadsheets dress an id up as '007, ="007" or 7.0."""
     match = _ID.fullmatch(unicodedata.normalize("NFKC", text))
     user = match[match.lastindex or 0].strip() if match else ""
-    if not user.strip("-"):
+    if _NO_ID.fullmatch(user):
         raise ValueError("it has no user id")
     if "\ufffd" in user or not user.isprintable():
         raise ValueError(f"the user id {user[:40]!r} is damaged, or the file is neither UTF-8 nor UTF-16")

@@ -32,7 +32,7 @@ def text_lines(source: bytes) -> list[str]:
         raise Refusal("this is a spreadsheet workbook; save it as CSV")
     # Names are thrown away, so bytes that are not UTF-8 matter only in an id or a time, where they are reported.
     text = source.decode(json.detect_encoding(source), "replace")
-    return re.split(r"\r*\n|\r", text.translate(_PADDING))
+    return re.split(r"\r{0,2}\n|\r", text.translate(_PADDING))
 
 
 def is_html(lines: list[str]) -> bool:

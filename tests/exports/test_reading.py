@@ -84,6 +84,20 @@ def test_a_file_as_people_save_it_gives_the_same_scenario(how):
 
 
 @pytest.mark.parametrize(
+    ("sample", "change"),
+    [
+        ("AGL_001.TXT", lambda cells: [*cells, ""]),
+        ("AGL_001.TXT", lambda cells: [*cells, "", "Remarks"]),
+        ("AGL_001.TXT", lambda cells: ["", *cells[::-1]]),
+        ("1_attlog.dat", lambda cells: [*cells[:2], *(f"{cell}.0" for cell in cells[2:])]),
+    ],
+)
+def test_a_terminals_own_file_that_has_been_through_a_spreadsheet(sample, change):
+    lines = (SAMPLES / sample).read_text().splitlines()
+    assert rows_of("".join("\t".join(change(line.split("\t"))) + "\n" for line in lines)) == ROWS
+
+
+@pytest.mark.parametrize(
     "spelling",
     [
         "2026-03-19T17:05:00.250",
@@ -140,6 +154,7 @@ def test_a_year_of_two_digits_may_come_first():
         (b"7\t2026-03-\xe99 08:00:00\t1\t0\t1\t0", "not a date with a time"),
         (b"7\xe9\t2026-03-09 08:00:00\t1\t0\t1\t0", "damaged"),
         (b"\t2026-03-09 08:00:00\t1\t0\t1\t0", "no user id"),
+        (b"#N/A\t2026-03-09 08:00:00\t1\t0\t1\t0", "no user id"),
         (b"1.23E+11\t2026-03-09 08:00:00\t1\t0\t1\t0", "rounded"),
         (b"7\t2026-03-09 08:00:00\t1\t90\t90\t0", "filler"),
         (b"7\t1970-01-01 08:00:00\t1\t0\t1\t0", "no date before 2000"),
@@ -191,6 +206,7 @@ def test_a_wrong_mapping(mapping):
     ("source", "cause"),
     [
         (b"", "empty"),
+        pytest.param(b"7\n" * 300_000, "over the limit", id="long"),
         (USB.encode(), "no rows"),
         (b"PK\x03\x04", "save it as CSV"),
         (b"<html><p>Sign in", "no table"),
