@@ -1,13 +1,16 @@
 import json
 import shutil
 import socket
+import time
 from concurrent.futures import ProcessPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from support import program
-from support.targets import ONE_PUNCH, judged
+from punchbench.conformance.runner import run_script
+from punchbench.conformance.targets.outside import load_target
+from support import program, script_of
+from support.targets import ONE_PUNCH, judged, write_target
 
 WRONG_PC = ONE_PUNCH + "pc: {skew: -7m, zone: -03:30}\n"
 SHORT = """
@@ -209,3 +212,10 @@ def test_such_a_wrapper_is_played_again_in_the_present(tmp_path):
     command = json.dumps([shutil.which("env"), "-u", "LD_PRELOAD", "{{ python }}", "main.py"])
     result = judged(tmp_path, keys=f"poll: 2s\ncommand: {command}", scenario=BRIEF)
     assert_played_in_the_present(result, "runs without libfaketime")
+
+
+def test_a_harness_that_falls_behind_gives_no_verdict(tmp_path):
+    target = load_target(write_target(tmp_path, "while True: deliver(); time.sleep(60)", "mode: daemon"))
+    script = script_of(ONE_PUNCH.replace("5m, punch: {user: 007", "0s, punch: {count: 60, every: 10s, user: 007"))
+    result = run_script(script, target, progress=lambda share: time.sleep(1))
+    assert result.verdict == "error" and "lower the target's `speed`" in result.reason
