@@ -1,6 +1,6 @@
 """Decides, once and for all, the time of each punch that was read and whether it is attendance."""
 
-from ..timebase.moments import Instant, Wall, format_wall
+from ..timebase.moments import EARLIEST, Instant, Wall, format_wall
 from .config import TerminalConfig
 from .context import Context
 
@@ -14,7 +14,7 @@ def judge(context: Context, terminal: TerminalConfig, now: Instant, *, convert: 
     future: dict[int, Wall] = {}
     for row, punch in spool.unjudged(terminal.serial):
         time = zone.wall(punch.synced) if convert and punch.synced is not None else punch.time
-        if time is None or punch.time is None:
+        if time is None or punch.time is None or time < EARLIEST:  # the platform would refuse its whole batch
             garbled.append(row)
         elif context.interpreter.is_future(time, now):
             future[row] = time

@@ -8,7 +8,7 @@ mark yet, and it is what a rewind moves. Every doubt is settled by reading more,
 import math
 from dataclasses import dataclass, replace
 
-from ..timebase.moments import DAY, HOUR, MINUTE, Instant, Wall
+from ..timebase.moments import DAY, EARLIEST, HOUR, MINUTE, Instant, Wall
 from .readers.reader import ClockReading, LogSize
 
 DEFAULT_REWIND = 48 * HOUR
@@ -58,7 +58,7 @@ class Tracker:
     def rewind(self, position: Position, to: Wall) -> Position:
         """The only way that a position moves back."""
         watermark = to if position.watermark is None else min(position.watermark, to)
-        return replace(position, watermark=watermark, rewound=True, count=None)
+        return replace(position, watermark=max(watermark, EARLIEST), rewound=True, count=None)
 
     def rewind_span(self, asked: int) -> int:
         return min(asked, LONGEST_REWIND)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..runtime.database import Database
 from ..timebase.clock import Clock
-from ..timebase.moments import DAY, Wall, format_wall, parse_wall, wall_of
+from ..timebase.moments import DAY, EARLIEST, LATEST, Wall, format_wall, parse_wall
 from ..wire import platform_api as api
 from ..wire.operator_api import Event
 from ..wire.punches import Direction
@@ -20,7 +20,6 @@ from .photos import decode_photo
 DRIFT_LIMIT = DAY
 NO_ID = ""  # the `trans_id` of a punch from a terminal that pushes none
 _TEXT_LIMIT = 128
-_EARLIEST, _LATEST = wall_of(1970, 1, 1), wall_of(2200, 1, 1)
 
 
 class Arrival(NamedTuple):
@@ -104,7 +103,7 @@ class Ingest:
         if not 0 < len(log.user) <= _TEXT_LIMIT or len(log.trans_id or "") > _TEXT_LIMIT:
             raise ValueError(f"no user, or a user or id of over {_TEXT_LIMIT} characters")
         time = parse_wall(log.time[:_TEXT_LIMIT])
-        if not _EARLIEST <= time < _LATEST:
+        if not EARLIEST <= time < LATEST:
             raise ValueError("dated outside the years 1970 to 2199")
         if self.drift_refusal(time, realtime=False):
             raise ValueError("dated over 24 h ahead")

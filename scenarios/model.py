@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from ..timebase.durations import format_duration
-from ..timebase.fields import Delay, Duration, Shift, WallField, ZoneField
-from ..timebase.moments import DAY, MINUTE
+from ..timebase.fields import Delay, Duration, Shift, WallField, ZoneField, text_schema
+from ..timebase.moments import DAY, MINUTE, Wall, date_of
 from ..wire.punches import Kind
 from ..wire.settings import AS_NUMBER, Settings
 from .fields import Ability, Name, UserId
@@ -25,6 +25,12 @@ def _at_most(limit: float) -> AfterValidator:
         return seconds
 
     return AfterValidator(check)
+
+
+def _in_this_century(wall: Wall) -> Wall:
+    if not 2000 <= date_of(wall).year < 2098:
+        raise ValueError("must lie in the years 2000 to 2097, since terminals keep two digits of the year")
+    return wall
 
 
 class Pc(Settings):
@@ -71,7 +77,7 @@ class Scenario(Settings):
     tags: list[Name] = []
     zone: ZoneField
     """The office: an IANA name or an offset."""
-    start: WallField
+    start: Annotated[WallField, AfterValidator(_in_this_century), text_schema("2026-10-29 11:00")]
     """Office wall time."""
     duration: Annotated[Duration, _at_most(DURATION_LIMIT)]
     settle: Annotated[Delay, _at_most(30 * DAY)] = 20 * MINUTE

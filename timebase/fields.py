@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, PlainSerializer, PlainValidator, WithJsonSchema
 
 from .durations import format_duration, parse_duration
-from .moments import HOUR, MINUTE, Wall, format_wall, parse_wall
+from .moments import EARLIEST, HOUR, LATEST, MINUTE, Wall, format_wall, parse_wall
 from .zones import Zone, parse_zone
 
 
@@ -41,7 +41,7 @@ def _not_negative(seconds: float) -> float:
 
 
 def _plausible(wall: Wall) -> Wall:
-    if not 0 <= int(wall) < 7_258_118_400:
+    if not EARLIEST <= wall < LATEST:
         raise ValueError("must lie in the years 1970 to 2199")
     return wall
 

@@ -94,3 +94,7 @@ def wall_at(instant: Instant, offset: int) -> Wall:
 
 def instant_at(wall: Wall, offset: int) -> Instant:
     return Instant(int(wall) - offset)
+
+
+# The wall times that files and messages may hold.
+EARLIEST, LATEST = wall_of(1970, 1, 1), wall_of(2200, 1, 1)

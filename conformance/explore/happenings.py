@@ -134,7 +134,7 @@ def scenarios(draw: st.DrawFn, kinds: Sequence[Kind], abilities: Collection[str]
         _Member(name, each["kind"], each.get("firmware", {}).get("transports") == "udp") for name, each in site.items()
     )
     steps = draw(_steps(_happenings(members, frozenset(abilities))))
-    if draw(st.integers(0, 19)) == 19:  # days away, with the steps above happening meanwhile
+    if draw(st.sampled_from(range(40))) == 39:  # days away, with the steps above happening meanwhile
         away = {"of": "connector", "for": format_duration(draw(st.sampled_from(_LONG)))}
         steps.insert(0, {"at": draw(st.sampled_from(["0s", steps[0]["at"]])), "outage": away})
     return with_duration(scenario | {"terminals": site, "steps": steps})

@@ -20,7 +20,7 @@ from ..targets.target import Target
 from .happenings import scenarios, with_duration
 from .offices import Data
 
-_SHRINK_TRIES = 60  # for Hypothesis, which simplifies values; what is not needed is then dropped key by key
+_SHRINK_SECONDS = 3  # for Hypothesis, which simplifies values; what is not needed is then dropped key by key
 
 
 class _TimeIsUp(BaseException):
@@ -77,7 +77,6 @@ class Explorer:
         kinds = [kind for kind in self.kinds if kind in self.target.kinds]
         deadline = time.monotonic() + seconds
         last_site: object = None
-        tries_left = _SHRINK_TRIES
 
         @seed(random_seed)
         @settings(
@@ -92,17 +91,18 @@ class Explorer:
         )
         @given(scenarios(kinds, self.target.abilities))
         def holds(data: Data) -> None:
-            nonlocal last_site, tries_left
-            if self.found is None:
-                if time.monotonic() > deadline or self.tally.played == count:
-                    raise _TimeIsUp
+            nonlocal last_site, deadline
+            is_searching = self.found is None
+            if time.monotonic() > deadline or (is_searching and self.tally.played == count):
+                raise _TimeIsUp
+            if is_searching:
                 site, before = (data["zone"], data["start"], data["terminals"]), last_site
                 last_site = site
                 if site == before:
                     return  # Hypothesis follows an example with many small variations, and fresh ones find more
-            elif (tries_left := tries_left - 1) < 0:
-                raise _TimeIsUp
             if self._fails(data):
+                if is_searching:
+                    deadline = time.monotonic() + _SHRINK_SECONDS
                 raise _Fails
 
         with contextlib.suppress(_Fails, _TimeIsUp, Flaky):

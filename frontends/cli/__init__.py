@@ -1,6 +1,8 @@
 """The `punchbench` command. A subcommand's module is imported only when it runs, so `--help` is instant."""
 
+import copy
 import gc
+import inspect
 from importlib import import_module
 
 import click
@@ -33,7 +35,8 @@ class _Commands(click.Group):
         command: click.Command = import_module(f".{cmd_name}_command", __name__).command
         gc.freeze()
         gc.enable()
-        command.help = f"{COMMANDS[cmd_name]}\n\n{command.callback.__doc__ or ''}"
+        command = copy.copy(command)
+        command.help = f"{COMMANDS[cmd_name]}\n\n{inspect.cleandoc(command.help or '')}"
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

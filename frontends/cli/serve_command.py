@@ -1,6 +1,5 @@
 import gc
 import time
-from collections.abc import Callable
 from difflib import get_close_matches
 from ipaddress import ip_address
 from pathlib import Path
@@ -29,16 +28,6 @@ _PORT = click.IntRange(0, 65535)
 _FOR_A_KIND = ("zone", "office", "skew", "ntp", "firmware", "port", "password")
 
 
-def _parsed_by(parse: Callable[[str], object]) -> Callable[[click.Context, click.Parameter, str | None], object]:
-    def convert(context: click.Context, option: click.Parameter, text: str | None) -> object:
-        try:
-            return None if text is None else parse(text)
-        except ValueError as error:
-            raise click.BadParameter(str(error)) from None
-
-    return convert
-
-
 def _speed(text: str) -> float:
     if not 0 <= float(text) <= SPEED_LIMIT:
         raise ValueError(f"must be from 0 to {SPEED_LIMIT:,}")
@@ -52,14 +41,14 @@ def _host(text: str) -> str:
 
 @click.command("serve")
 @click.argument("name", metavar="KIND|FILE|NAME")
-@click.option("--speed", default="1", metavar="N", callback=_parsed_by(_speed), help="How fast time runs; 0 holds it.")
+@click.option("--speed", default="1", metavar="N", type=_speed, help="How fast time runs; 0 holds it.")
 @click.option("--ready-file", type=click.Path(path_type=Path), help="Write the site file here once all is listening.")
-@click.option("--host", default=LOOPBACK, show_default=True, callback=_parsed_by(_host), help="The IP to listen on.")
+@click.option("--host", default=LOOPBACK, show_default=True, metavar="IP", type=_host, help="The IP to listen on.")
 @click.option("--console-port", type=_PORT, default=0, metavar="PORT", help="[default: a free one]")
-@click.option("--push-to", metavar="HOST:PORT", callback=_parsed_by(parse_address), help="Where push terminals dial.")
+@click.option("--push-to", metavar="HOST:PORT", type=parse_address, help="Where push terminals dial.")
 @click.option("--kind", type=click.Choice(get_args(Kind)), help="Which of a scenario's `kinds`.  [default: the first]")
-@click.option("--zone", metavar="ZONE", callback=_parsed_by(parse_zone), help="KIND: the zone that it believes.")
-@click.option("--office", metavar="ZONE", callback=_parsed_by(parse_zone), help="KIND: where it really is.")
+@click.option("--zone", metavar="ZONE", type=parse_zone, help="KIND: the zone that it believes.")
+@click.option("--office", metavar="ZONE", type=parse_zone, help="KIND: where it really is.")
 @click.option("--skew", metavar="TIME", help="KIND: its screen minus true time, like 10m or -2h15m.")
 @click.option("--ntp", is_flag=True, help="KIND: its screen is true time in its own zone.")
 @click.option("--firmware", multiple=True, metavar="PROFILE|SWITCH=VALUE", help="KIND: may be repeated.")

@@ -43,7 +43,12 @@ def test_each_punch_is_stored_once_and_in_order(name, kind, punches):
             lambda *_: False,
             "no-duplicate",
         ),
-        ("adms-half-hour-zone", "connector.listeners.adms.encode_options", lambda *_: "GET OPTION FROM: 1", "no-shift"),
+        (
+            "adms-half-hour-zone",
+            "connector.listeners.adms.encode_options",
+            lambda *_: "GET OPTION FROM: 1",
+            "clock-right",
+        ),
         ("adms-ok-with-count", "connector.listeners.adms.AdmsListener._upload", bare_ok, "records-sent"),
         ("adms-summer-time-ends", "connector.listeners.adms.encode_command", lambda _: "OK", "screen-error"),
     ],
