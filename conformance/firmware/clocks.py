@@ -32,6 +32,8 @@ class Reading(NamedTuple):
 
 
 def how_far(seconds: float) -> str:
+    if abs(seconds) < 1:
+        return "within a second of"
     return f"{spell_duration(seconds)} {'behind' if seconds < 0 else 'ahead of'}"
 
 

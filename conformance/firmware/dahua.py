@@ -103,7 +103,7 @@ class DahuaProbe(PolledProbe):
 
     async def punches_after(self, mark: LogMark) -> list[Punch]:
         now = await self.log_mark()
-        rows = [] if now == mark else await self._finder.all_from(max(0, now.count - SAMPLE // 10))
+        rows = [] if now == mark else await self._finder.all_from(max(0, now.records - SAMPLE // 10))
         self._new_rows = [row for row in rows if row.number > mark.newest and row.granted and row.user]
         return [Punch(self._screens_of(row), DIRECTIONS.get(row.state, "none")) for row in self._new_rows]
 
@@ -122,7 +122,7 @@ class DahuaProbe(PolledProbe):
 
     async def _await_on_stream(self, mark: LogMark) -> list[Punch]:
         """The log is not polled meanwhile, since a stream may block that."""
-        clock, codes = self.plan.clock, []
+        clock = self.plan.clock
         async with self._session.stream(_STREAM) as stream:
             if stream is None:
                 return await super().await_punch(mark)

@@ -134,8 +134,8 @@ class HikvisionProbe(PolledProbe):
         search_id = self._search.new_id()
         await self._search.page(0, 1, search_id)
         punches = await super().await_punch(mark)
-        if punches and mark.count and (await self._search.page(0, 1)).total > mark.count:
-            is_live = bool((await self._search.page(mark.count, 1, search_id)).events)
+        if punches and mark.records and (await self._search.page(0, 1)).total > mark.records:
+            is_live = bool((await self._search.page(mark.records, 1, search_id)).events)
             self.findings.measure("paging", "live" if is_live else "frozen")
         return punches
 

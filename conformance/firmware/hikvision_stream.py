@@ -2,6 +2,8 @@
 
 import re
 from contextlib import AsyncExitStack
+from itertools import pairwise
+from statistics import median
 
 from .findings import Findings
 from .http_session import HttpSession
@@ -30,9 +32,8 @@ async def measure_streams(findings: Findings, session: HttpSession, *, has_news:
                 findings.measure("stream_slots", slots)
                 break
     if len(first) > 2:
-        span = first[-1][0] - first[0][0]
-        is_instant = len(first) - 1 > span * _INSTANT
-        findings.measure("replay_rate", "instant" if is_instant else round((len(first) - 1) / span, 1))
+        gap = median(later[0] - earlier[0] for earlier, later in pairwise(first))
+        findings.measure("replay_rate", "instant" if gap * _INSTANT < 1 else round(1 / gap, 1))
     if has_news and not first:
         findings.measure("replay", "none")
     second = await _stream_again(findings, session)

@@ -93,7 +93,9 @@ class HttpSession:
         except HttpFailure as error:
             if not isinstance(error.__context__, ClientPayloadError | HttpProcessingError):
                 raise
-            findings.decide("framing", False, "an answer is not HTTP, or is not of the length that it states")
+            if "login-required" not in findings.checks:
+                raise TerminalError(f"the first answer is not HTTP: is this a {self._plan.kind}?") from None
+            findings.decide("framing", False, "an answer is not HTTP, or ended before the length that it states")
             raise TerminalError(plain(error)) from None
         findings.frame(f"{answer.status} {shown_body(answer.body)}", inbound=False)
         return answer

@@ -13,10 +13,11 @@ from .plan import PUNCH_NOW
 
 _ENOUGH_RECORDS = 2  # for two pages, and for a record on either side of a bound
 _TRIES = 3
+_OF_THE_WIRE = ("framing", "checksums")  # no punch excuses these
 
 
 class LogMark(NamedTuple):
-    count: int  # type: ignore[assignment]
+    records: int
     newest: int  # tells a full log that has moved from one that has not
 
 
@@ -90,7 +91,7 @@ class PolledProbe(TerminalClock):
     async def _guide(self) -> None:
         if self.plan.punch == "never":
             return
-        count = (await self.log_mark()).count
+        count = (await self.log_mark()).records
         if self.plan.punch == "always" or count < _ENOUGH_RECORDS:
             self.findings.steps.add(PUNCH)
             for _ in range(max(1, _ENOUGH_RECORDS - count)):
@@ -142,6 +143,3 @@ class PolledProbe(TerminalClock):
         if punches := await self.punches_after(mark):
             stamps = ", ".join(format_wall(punch.screens[0]) for punch in punches)
             self.findings.notes.append(f"Punches were made during the clock tests, and may be stamped wrong: {stamps}")
-
-
-_OF_THE_WIRE = ("framing", "checksums")  # no punch excuses these

@@ -47,8 +47,8 @@ async def probe(findings: Findings) -> None:
     except (OSError, TerminalError, WireError) as error:
         if isinstance(error, WireError) and not isinstance(error, Rejected):
             findings.decide("framing", False, plain(error))
-        is_silence = isinstance(error, TimeoutError) and not str(error)
-        findings.obstacle = f"no answer from {findings.plan.address}" if is_silence else plain(error)
+        is_silence = isinstance(error, TimeoutError | ConnectionRefusedError)
+        findings.obstacle = f"nothing answers at {findings.plan.address}" if is_silence else plain(error)
 
 
 def _verdict(checks: list[Check], obstacle: str) -> tuple[Verdict, str]:

@@ -43,6 +43,7 @@ class Arrival(NamedTuple):
 class Call(asyncio.Protocol):
     def __init__(self, findings: Findings, take: Callable[[Arrival], None], give_up: Callable[[str], None]) -> None:
         self._clock = findings.plan.clock
+        self._notes = findings.notes
         self._take = take
         self._give_up = give_up
         self._splitter = FrameSplitter()
@@ -65,6 +66,11 @@ class Call(asyncio.Protocol):
             self._give_up("a message does not end with a NUL")
 
     def data_received(self, data: bytes) -> None:
+        if self.is_silent and data.lstrip(b"\0 \r\n")[:1] not in (b"<", b""):
+            self._notes.append("Something called that does not speak XML, and was hung up on.")
+            self.is_silent = False
+            self.close()
+            return
         self.is_silent = False
         self.has_double_nul |= b"\0\0" in self._tail[-1:] + data
         self._tail = (self._tail + data)[-2 * len(END_TAG) :]

@@ -1,5 +1,7 @@
 """Probes an XML push terminal, as its server."""
 
+import itertools
+
 from ...connector.readers.reader import TerminalError
 from ...timebase.durations import spell_duration
 from ...wire.push_terminal.messages import encode_acknowledgement
@@ -125,7 +127,7 @@ class PushTerminalProbe(PushProbe[Arrival]):
         findings, held_until = self.findings, self.clock.monotonic()
         following = await self._release(record)
         is_next = following is not None and following.is_punch
-        for taken in range(1, 2**31 if self.plan.punch == "always" else _MOST_TAKEN):
+        for taken in itertools.count(1) if self.plan.punch == "always" else range(1, _MOST_TAKEN):
             if following is None or findings.checks["moves-on"].ok is False:
                 break
             is_second = taken == 1 and not self._is_pipelined

@@ -127,12 +127,12 @@ class ZktecoProbe(PolledProbe):
         body = await self._session.read_table(Code.READ_LOG)
         if await self.log_mark() != now:
             return await self.punches_after(mark)
-        rows = decode_rows(body, _layout_of(body, now.count))[-max(1, now.count - mark.count) :]
+        rows = decode_rows(body, _layout_of(body, now.records))[-max(1, now.records - mark.records) :]
         screens = [(decode_time(time), state) for _, time, state in rows]
         return [Punch((screen,), DIRECTIONS.get(state, "none")) for screen, state in screens if screen is not None]
 
     async def examine_log(self) -> None:
-        findings, count = self.findings, (await self.log_mark()).count
+        findings, count = self.findings, (await self.log_mark()).records
         self._rows = []
         if not await findings.judge("transfer", self._transfer(count)):
             findings.excuse = _EMPTY if findings.checks["transfer"].ok is None else "the log could not be read"

@@ -85,6 +85,8 @@ class ZktecoSession(ZktecoClient):
                 raw = await self._inbox.next(self._timeout)
                 packet = decode_packet(raw, verify=False)
             except WireError as error:
+                if self.greeting is None:
+                    raise TerminalError(f"{plain(error)}: is this a zkteco?") from None
                 findings.decide("framing", False, plain(error))
                 raise TerminalError("the terminal's packets cannot be told apart") from None
             findings.frame(describe(raw), inbound=False)

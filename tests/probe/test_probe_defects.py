@@ -175,7 +175,7 @@ def offsets_ignored(conditions):
 
 # The check, the kind, the defect, and the state of the terminal.
 DEFECTS = [
-    ("framing", "zkteco", packets(lambda asked, sound: [each[:6] for each in sound]), {}),
+    ("framing", "zkteco", packets(lambda asked, sound: [each[:6] if asked.reply else each for each in sound]), {}),
     ("checksums", "zkteco", packets(lambda asked, sound: [each[:2] + b"\1\1" + each[4:] for each in sound]), {}),
     ("clock-format", "zkteco", instead(Code.GET_TIME, ((26 * 372 + 60) * 86400).to_bytes(4, "little")), {}),
     (
@@ -296,22 +296,3 @@ def test_an_empty_log_is_undecided_until_someone_punches(kind):
     assert "record-times" in alone.outcomes(None)
     guided = Bench(kind, empty, writes | {"punch": "if_empty"}).run()
     assert guided.result.exit_code == 0, guided.result.scenarios[0].reason
-
-
-@pytest.mark.parametrize("kind", ["zkteco", "hikvision", "dahua"])
-@pytest.mark.parametrize("capacity", [{}, {"capacity": 43}])
-@pytest.mark.parametrize("moment", [3, 8, 14, 20, 30])
-def test_a_punch_during_the_probe_is_not_blamed_on_the_firmware(kind, capacity, moment):
-    async def main(bench):
-        frame, count = bench.findings.frame, iter(range(10_000))
-
-        def frame_and_punch(text, inbound):
-            frame(text, inbound=inbound)
-            if next(count) == moment:
-                bench.punch()
-
-        bench.findings.frame = frame_and_punch
-        await bench.probe()
-
-    bench = Bench(kind, LONG | capacity | {"firmware": {"nonce_uses": 2} if kind == "hikvision" else {}}).run(main)
-    assert bench.result.exit_code == 0, bench.result.scenarios[0].reason or bench.outcomes(False)

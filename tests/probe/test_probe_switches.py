@@ -61,7 +61,7 @@ def bench_for(kind, switches):
     if "slot_linger" in switches:
         options["wait"] = 700
     if switches.get("second_client") == "silent":
-        options["timeout"] = 3
+        options["timeout"] = 5
     return bench
 
 

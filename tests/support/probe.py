@@ -127,7 +127,7 @@ def on_sockets(benches, pause=0):
                 await asyncio.sleep(pause)
             waits = None
             while waits != (waits := sum(bench.clock.waits for bench in benches)):
-                for _ in range(25):  # loopback delivers at once, so an exchange takes a few turns of the loop
+                for _ in range(40):  # loopback delivers at once, so an exchange takes a few turns of the loop
                     await asyncio.sleep(0)
                 while not all(
                     task.done() or bench.clock.is_waited_on for task, bench in zip(tasks, benches, strict=True)
