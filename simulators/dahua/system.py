@@ -2,7 +2,9 @@
 
 import asyncio
 
+from ...timebase.moments import date_of
 from ...wire.dahua import cgi
+from ...wire.errors import WireError
 from .calls import Call, Handler, Routes
 
 _MODEL = "ASI7213Y-V3"
@@ -52,6 +54,8 @@ def _get_time(call: Call) -> bytes:
 def _set_time(call: Call) -> bytes:
     device, clock = call.device, call.device.terminal.clock
     wall = cgi.decode_time(call.query.get("time", ""))
+    if not 2000 <= date_of(wall).year < 2100:
+        raise WireError("the clock cannot be set to that year")
     if clock.ntp and device.firmware.ntp_set == "ignored":
         device.terminal.witness.changed("clock", "connector")  # a client that keeps trying must still be seen
     elif abs(wall - clock.screen()) >= int(device.config.values()["NTP.Tolerance"]):

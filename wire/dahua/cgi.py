@@ -15,7 +15,7 @@ WRONG_PASSWORD = b"Error\r\nInvalid Authority!\r\n"
 _LOCKED = 268632081
 _CONTROL = re.compile(r"[\x00-\x1f]")
 _NUMBER = re.compile(r"-?\d{1,18}", re.ASCII)
-_TIME = re.compile(r"(20\d\d)-(\d\d?)-(\d\d?) (\d\d?):(\d\d?):(\d\d?)", re.ASCII)
+_TIME = re.compile(r"(19\d\d|2[01]\d\d)-(\d\d?)-(\d\d?) (\d\d?):(\d\d?):(\d\d?)", re.ASCII)
 _SECONDS_LOCKED = re.compile(rb'"RmLock"\s*:\s*(\d{1,7})')
 
 

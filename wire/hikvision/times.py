@@ -4,12 +4,11 @@ import re
 from datetime import datetime
 from typing import NamedTuple
 
-from ...timebase.moments import Wall, format_wall, from_datetime, wall_of
+from ...timebase.moments import EARLIEST, LATEST, Wall, format_wall, from_datetime
 from ...timebase.zones import format_offset, parse_offset
 from ..errors import WireError
 from .documents import dump_xml, load_xml, texts_of
 
-EARLIEST, LATEST = wall_of(1970, 1, 1), wall_of(2199, 12, 31)
 _TIME = re.compile(r"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d)(Z|[+-]\d\d:\d\d)?", re.ASCII)
 
 
@@ -35,7 +34,7 @@ def parse_time(text: str) -> Stamp:
 def parse_screen_time(text: str) -> Stamp:
     """A time that a screen can show. A search bound may lie further out."""
     stamp = parse_time(text)
-    if not EARLIEST <= stamp.digits <= LATEST:
+    if not EARLIEST <= stamp.digits < LATEST:
         raise WireError(f"{text!r} is outside the years 1970 to 2199")
     return stamp
 
