@@ -4,7 +4,6 @@ import base64
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from ..network.http_client import HttpClient
@@ -84,10 +83,12 @@ class Uploader(Generic[Event]):
 
     async def _drain(self) -> None:
         is_late = False
-        write = lru_cache(maxsize=1)(self._write)  # an event may be sent for days, picture and all
+        failed: tuple[Event, Post] | None = None  # an event may be sent for days, so it is not written each time
         while self.waiting:
             event = self.waiting[0]
-            status = await self.post(write(event, is_late))
+            post = failed[1] if failed and failed[0] is event else self._write(event, is_late)
+            failed = (event, post) if is_late else None
+            status = await self.post(post)
             if status is not None:
                 self._terminal.witness.contacted()
                 self._terminal.witness.transferred(1)

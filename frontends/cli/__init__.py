@@ -3,6 +3,8 @@
 import copy
 import gc
 import inspect
+import io
+import sys
 from importlib import import_module
 
 import click
@@ -51,3 +53,5 @@ def main() -> None:
 
     Exit codes: 0 passed, 1 a check failed, 2 wrong usage or an invalid file, 3 could not tell.
     """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the locale lacks must not end a run

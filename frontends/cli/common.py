@@ -4,7 +4,7 @@ import asyncio
 import signal
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -39,6 +39,23 @@ def user_errors() -> Iterator[None]:
         raise CouldNotTell(str(error)) from None
     except KeyboardInterrupt:
         raise CouldNotTell("interrupted") from None
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BadInput(f"cannot write {path}: {error.strerror}") from None
+
+
+def check_outputs(paths: Iterable[Path]) -> None:
+    """Before the work, so that its result is not lost for want of a place."""
+    from ...reports.files import check_writable
+
+    for path in paths:
+        with writing(path):
+            check_writable(path)
 
 
 def fix_names(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> list[str]:

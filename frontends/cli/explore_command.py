@@ -20,7 +20,7 @@ from ...scenarios.loader import load_scripts, select
 from ...scenarios.yaml_file import dump
 from ...timebase.durations import parse_duration
 from ...wire.punches import Kind
-from .common import FILE, FOLDER, BadInput, CouldNotTell, ProgressLine, fix_names, user_errors
+from .common import FILE, FOLDER, BadInput, CouldNotTell, ProgressLine, fix_names, user_errors, writing
 
 
 @click.command("explore")
@@ -66,11 +66,14 @@ def command(
         click.echo("No failure found.")
         return
     path = out / f"found-{seed}.yaml"
-    out.mkdir(parents=True, exist_ok=True)
-    path.write_text(dump({"title": f"Found by explore with seed {seed}"} | found), "utf-8")
+    text = dump({"title": f"Found by explore with seed {seed}"} | found)
+    click.echo(f"\n{text}")  # first, so that it is not lost if it cannot be written
+    with writing(path):
+        out.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, "utf-8")
     run = RunResult([run_script(script, target) for script in load_scripts(path)], target.name, revert)
     write_reports(run, out)
-    click.echo(f"\n{path.read_text('utf-8')}\n{scenario_text(run.scenarios[0])}\nWritten to {path}")
+    click.echo(f"{scenario_text(run.scenarios[0])}\nWritten to {path}")
     sys.exit(run.exit_code or 3)  # a failure that does not come again cannot be told from noise
 
 

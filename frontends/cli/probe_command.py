@@ -6,8 +6,7 @@ import sys
 import textwrap
 import time
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, cast, get_args
 
@@ -21,7 +20,7 @@ from ...conformance.firmware.probe import OUTCOMES, probe, profile_of, profile_t
 from ...conformance.suite import Twin
 from ...network.interface import Address, parse_address
 from ...network.sockets import SocketNetwork, run_on_sockets
-from ...reports.files import check_writable, report_paths, write_reports
+from ...reports.files import report_paths, write_reports
 from ...reports.model import Check, RunResult
 from ...reports.text import printable
 from ...scenarios.profiles import Profile
@@ -31,7 +30,7 @@ from ...timebase.zones import RuleZone, Zone, parse_zone
 from ...wire.punches import Kind
 from ...wire.settings import unknown
 from ...wire.zkteco.packets import parse_comm_key
-from .common import FOLDER, BadInput, stop_signal, user_errors
+from .common import FOLDER, BadInput, check_outputs, stop_signal, user_errors, writing
 
 PASSWORD = "PUNCHBENCH_PASSWORD"
 _PROFILE = "profile.yaml"
@@ -106,7 +105,7 @@ def command(
     kind, address = terminal
     _check_options(kind, zone, allow_writes, options)
     password, old = _password(kind), _baseline(baseline, kind)
-    _check_outputs(out)
+    check_outputs([out / _PROFILE, *report_paths(out)])
     with ExitStack() as cleanup:
         kept = None
         if allow_writes and kind in _PUSHING:
@@ -136,20 +135,6 @@ def command(
 def _say(text: str) -> None:
     with suppress(OSError):  # a closed pipe must not keep the clock from being put back
         click.echo(printable(text), err=True)
-
-
-def _check_outputs(out: Path) -> None:
-    for path in (out / _PROFILE, *report_paths(out)):
-        with _writing(path):
-            check_writable(path)
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise BadInput(f"cannot write {path}: {error.strerror}") from None
 
 
 def _check_options(kind: Kind, zone: Zone | None, allow_writes: bool, options: dict[str, Any]) -> None:
@@ -187,7 +172,7 @@ def _baseline(name: str | None, kind: Kind) -> Profile | None:
 def _open_records(path: Path, out: Path, kind: Kind) -> KeptRecords:
     if path.resolve().is_relative_to(out.resolve()):
         raise BadInput("pushed records are personal data, so --records must lie outside --out")
-    with _writing(path):
+    with writing(path):
         return KeptRecords(path, kind)
 
 

@@ -11,11 +11,11 @@ import click
 from ...conformance.known_failures import KnownFailuresFile
 from ...conformance.runner import Job, run_jobs
 from ...conformance.suite import RULES, Suite, Twin, choose_target
-from ...reports.files import check_writable, report_paths, write_reports
+from ...reports.files import report_paths, write_reports
 from ...reports.model import RunResult, ScenarioResult
 from ...reports.text import scenario_text, summary_text
 from ...wire.punches import Kind
-from .common import FILE, FOLDER, BadInput, ProgressLine, fix_names, user_errors
+from .common import FILE, FOLDER, BadInput, ProgressLine, check_outputs, fix_names, user_errors
 
 
 @click.command("run")
@@ -59,7 +59,7 @@ def command(
     if known_failures:
         known = KnownFailuresFile(known_failures, strict=strict, may_be_new=write_known_failures)
         outputs += [known_failures] * write_known_failures
-    _check_outputs(outputs)
+    check_outputs(outputs)
 
     with _interrupted_by_sigterm():
         results = _play(planned, jobs, known)
@@ -71,14 +71,6 @@ def command(
     written = write_reports(run, out) if out else []
     click.echo(summary_text(run, time.monotonic() - started, written))
     sys.exit(run.exit_code)
-
-
-def _check_outputs(paths: list[Path]) -> None:
-    for path in paths:
-        try:
-            check_writable(path)
-        except OSError as error:
-            raise BadInput(f"cannot write {path}: {error.strerror}") from None
 
 
 @contextmanager
