@@ -14,9 +14,8 @@ Mark = Literal["captured", "documented", "inferred"]
 def unknown(what: str, given: str, valid: Iterable[str]) -> str:
     """The message for a name that is not one of `valid`."""
     choices = sorted(valid)
-    nearest = difflib.get_close_matches(given[:64], choices, 1, 0.5) or difflib.get_close_matches(
-        given[:64].lower(), choices, 1, 0.5
-    )
+    spelt = {choice.lower(): choice for choice in choices}
+    nearest = [spelt[each] for each in difflib.get_close_matches(given[:64].lower(), spelt, 1, 0.5)]
     hint = f"; did you mean {nearest[0]!r}?" if nearest else ""
     listed = f" (valid: {', '.join(choices)})" if 0 < len(choices) <= 25 else ""
     return f"unknown {what} {given[:64]!r}{hint}{listed}"

@@ -67,11 +67,8 @@ def _faults(member: _Member | None, abilities: Collection[str]) -> st.SearchStra
         unit = build_script("", Scenario.model_validate(office)).units[member.name]
     of = st.just(member.name if member else "platform")
     counts = {"request": st.just("log"), "nth": st.integers(1, 6), "times": st.integers(1, 3)}
-    return st.one_of(
-        keys({"of": of, "do": st.just(do)} | _FAULT_DETAILS.get(do, {}), **counts)
-        for do in possible_mishaps(unit)
-        if "reference" in abilities or not do.startswith("crash")
-    )
+    mishaps = [do for do in possible_mishaps(unit) if "reference" in abilities or not do.startswith("crash")]
+    return st.one_of([keys({"of": of, "do": st.just(do)} | _FAULT_DETAILS.get(do, {}), **counts) for do in mishaps])
 
 
 @cache
@@ -84,7 +81,7 @@ def _happenings(site: tuple[_Member, ...], abilities: frozenset[str]) -> dict[st
         ),
         "restart": st.sampled_from(["connector", "platform"]),
         "set_pc": keys({"skew": st.sampled_from(SKEWS)}),
-        "fault": st.one_of(_faults(member, abilities) for member in site),
+        "fault": st.one_of([_faults(member, abilities) for member in site]),
     }
     if "platform-api" in abilities:
         choices["wrong_password"] = keys({"of": st.just("platform"), "for": _LENGTHS})

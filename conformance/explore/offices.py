@@ -39,7 +39,7 @@ def offices(draw: st.DrawFn) -> Data:
     """A zone and a start, which is often just before the zone's offset changes."""
     zone = draw(_ZONES)
     start: Wall = _USUAL_START
-    if _changes(zone) and draw(st.booleans()):
+    if len(_changes(zone)) > 0 and draw(st.booleans()):
         start = parse_zone(zone).wall(draw(st.sampled_from(_changes(zone))) - draw(st.integers(1, 40)) * MINUTE)
     elif draw(st.booleans()):
         start += draw(st.integers(0, 365 * 24 * 60)) * MINUTE

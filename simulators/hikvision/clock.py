@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from ...timebase.moments import MINUTE, Instant, Wall, instant_at, wall_at
+from ...timebase.moments import EARLIEST, LATEST, MINUTE, Instant, Wall, instant_at, wall_at
 from ...timebase.zones import RuleZone, parse_posix
 from ...wire.hikvision.documents import XML, texts_of
 from ...wire.hikvision.events import TIME_SET
