@@ -115,7 +115,7 @@ def layout_under(format: Format, headings: list[str]) -> Layout | None:
     if not places.keys() >= set(format.required):
         return None
     if format is USB_LOG:  # the tabs around the name differ between the heading and the rows
-        name = next((at for at, each in enumerate(names) if each.startswith("name")), len(names))
+        name = next((at for at, each in enumerate(names) if each.startswith("name")), places["user"])
         places = {field: at - len(names) if at > name else at for field, at in places.items()}
     return Layout(format, places, headings)
 

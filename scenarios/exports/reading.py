@@ -22,6 +22,7 @@ _FILLER = "90"
 _ID = re.compile(r"""'?(?:="(.*)"|(\d+)\.0+|(.*))""", re.DOTALL)
 _NUMBER = re.compile(r"\d+(?:\.0)?")
 _NO_ID = re.compile(r"-*|#[A-Z/0]+[!?]|#?n/a|nan|null|none", re.IGNORECASE)  # what spreadsheets put in an empty cell
+_GROUPED_ID = re.compile(r"[1-9]\d{0,2}(?:[,. '\u2019]\d{3})+")
 _ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
 
@@ -151,8 +152,9 @@ def _entry(number: int, cells: list[str], layout: Layout) -> _Entry:
 
 @lru_cache(maxsize=16384)
 def _user(text: str, is_zero_padded: bool) -> str:
-    """Spreadsheets dress an id up as '007, ="007" or 7.0."""
-    match = _ID.fullmatch(unicodedata.normalize("NFKC", text))
+    """Spreadsheets dress an id up as '007, ="007", 7.0 or 1,207."""
+    text = unicodedata.normalize("NFKC", text)
+    match = _ID.fullmatch(re.sub(r"\D", "", text) if _GROUPED_ID.fullmatch(text) else text)
     user = match[match.lastindex or 0].strip() if match else ""
     if _NO_ID.fullmatch(user):
         raise ValueError("it has no user id")

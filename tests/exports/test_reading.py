@@ -73,6 +73,7 @@ SAVED = {
     "a stray quote at the end of a row": IVMS.replace("Original", '"Original'),
     "ids as formulas": re.sub(r"'(\d+)", r'="\1"', IVMS),
     "ids as floats": re.sub(r"'(\d+)", r"\1.0", IVMS),
+    "ids with thousands marked": IVMS.replace("'1207", '"1,207"'),
     "NUL padding": IVMS + "\0" * 500,
 }
 
