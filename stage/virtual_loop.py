@@ -50,7 +50,9 @@ class VirtualLoop(asyncio.AbstractEventLoop):
 
     def call_at(self, when: float, callback: Any, *args: Any, context: Any = None) -> Any:  # type: ignore[override]
         call = _Call(callback, args, context)
-        heappush(self._timers, (round(when * _TICKS), next(self._order), call))
+        # A deadline that lies ahead must move time on, or a caller that finds itself early would ask again for ever.
+        tick = max(round(when * _TICKS), self._tick + (when > self._seconds))
+        heappush(self._timers, (tick, next(self._order), call))
         return call
 
     def call_later(self, delay: float, callback: Any, *args: Any, context: Any = None) -> Any:  # type: ignore[override]

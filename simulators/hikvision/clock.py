@@ -9,8 +9,6 @@ from ...wire.hikvision.documents import XML, texts_of
 from ...wire.hikvision.events import TIME_SET
 from ...wire.hikvision.status import BAD_XML_CONTENT, Refusal
 from ...wire.hikvision.times import (
-    EARLIEST,
-    LATEST,
     TimeSettings,
     encode_time_settings,
     format_time,

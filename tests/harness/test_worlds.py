@@ -33,6 +33,16 @@ def test_the_virtual_world_refuses_what_would_take_real_time(work):
         run_virtual(0, main)
 
 
+def test_a_deadline_within_the_next_microsecond_is_not_met_early():
+    async def main(world):
+        loop = asyncio.get_running_loop()
+        met = loop.create_future()
+        loop.call_at(4e-7, lambda: met.set_result(loop.time()))
+        return await met
+
+    assert run_virtual(0, main) >= 4e-7
+
+
 def test_a_failing_background_task_ends_a_virtual_run():
     async def fail():
         raise KeyError("a bug")
