@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from functools import lru_cache
 
 from ...network.http_client import Answer
 from ...network.interface import Network
@@ -34,6 +35,7 @@ def _refusal_in(answer: Answer) -> PasswordRefused | None:
 class HikvisionClient:
     def __init__(self, terminal: TerminalConfig, network: Network, timeout: float) -> None:
         self._http = DigestClient(terminal, network, timeout, _refusal_in)
+        self._decode_page = lru_cache(maxsize=1)(decode_page)  # a quiet terminal gives the same page on every poll
 
     async def _call(self, method: str, target: str, body: bytes | None = None, content_type: str = "") -> bytes:
         answer = await self._http.request(method, target, body, content_type)
@@ -52,7 +54,7 @@ class HikvisionClient:
     async def access_events(self, conditions: Mapping[str, object], position: int = 0) -> Page:
         paging = {"searchID": "punchbench", "searchResultPosition": position, "maxResults": PAGE_SIZE}
         body = json.dumps({"AcsEventCond": {**paging, "major": ACCESS, "minor": 0, **conditions}})
-        return decode_page(await self._call("POST", _EVENTS, body.encode(), JSON))
+        return self._decode_page(await self._call("POST", _EVENTS, body.encode(), JSON))
 
     async def close(self) -> None:
         await self._http.close()

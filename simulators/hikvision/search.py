@@ -88,7 +88,9 @@ def search(device: "Hikvision", call: Call) -> Reply:
     }
     if records:
         answer["InfoList"] = [search_row(device, record, pictures=pictures) for record in records]
-    return json_reply("AcsEvent", answer)
+    if device.last_page is None or device.last_page[0] != answer:  # most polls get the page that the last one got
+        device.last_page = answer, json_reply("AcsEvent", answer)
+    return device.last_page[1]
 
 
 def count(device: "Hikvision", call: Call) -> Reply:

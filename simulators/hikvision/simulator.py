@@ -49,7 +49,8 @@ _http_date = lru_cache(maxsize=8)(format_date_time)
 class HikvisionSimulator(HttpTerminal[HikvisionFirmware]):
     __slots__ = (
         *("_lockouts", "_nonces", "_realm", "_timers"),
-        *("details", "hosts", "index", "ntp_server", "pushers", "searches", "started", "storage", "streams"),
+        *("details", "hosts", "index", "last_page", "ntp_server", "pushers", "searches"),
+        *("started", "storage", "streams"),
     )
 
     firmware_type = HikvisionFirmware
@@ -63,6 +64,7 @@ class HikvisionSimulator(HttpTerminal[HikvisionFirmware]):
             log.capacity = firmware.capacity
         log.evict = firmware.evict if log.capacity == CAPACITY or "evict" in firmware.model_fields_set else 1
         self.index = EventIndex(log, by_time=firmware.order == "time")
+        self.last_page: tuple[dict[str, object], Reply] | None = None
         self.searches: dict[str, Matches] = {}
         self.details: dict[int, dict[str, Any]] = {}  # what has been written about each person, by slot
         self.ntp_server = NTP_SERVER
