@@ -28,7 +28,7 @@ class Heartbeat:
         except (PlatformError, sqlite3.Error) as error:
             log.warning("the heartbeat failed: %s", error)
             return config.heartbeat if isinstance(error, KeyRefused) else min(config.poll, config.heartbeat)
-        return config.heartbeat if self._context.time.now() is not None else min(config.poll, config.heartbeat)
+        return config.heartbeat
 
     async def _exchange(self) -> None:
         context, pollers = self._context, self._pollers
@@ -50,7 +50,7 @@ class Heartbeat:
                 context.report("command-declined", None, f"no {command.action}: {command.terminal} is not polled here")
         now = context.time.now()
         if now is None:
-            return
+            raise PlatformError("its answer has no believable Date header, and nothing is sent until its time is known")
         self._note_added(orders, now)
         self._check_pc(now)
         context.uplink_alarm.ring()
