@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from aiohttp import ClientError, EofStream
+from aiohttp import ClientError, EofStream, StreamReader
 from aiohttp.client_proto import ResponseHandler
 from aiohttp.http import HttpProcessingError
 
@@ -27,6 +27,15 @@ class Answer(NamedTuple):
     status: int
     headers: Mapping[str, str]  # names are matched without regard to case
     body: bytes
+
+
+async def read_payload(payload: StreamReader, limit: int) -> bytes:
+    body = bytearray()
+    while chunk := await payload.readany():
+        body += chunk
+        if len(body) > limit:
+            raise HttpFailure(f"the answer is over the limit of {limit >> 20} MiB")
+    return bytes(body)
 
 
 class HttpClient:
@@ -56,7 +65,7 @@ class HttpClient:
         connection = ResponseHandler(asyncio.get_running_loop())
         await self._network.dial(connection, self._address, self._tls)
         if self._tls and self._pin and connection.transport:
-            seen = tls.fingerprint_of(connection.transport.get_extra_info("ssl_object").getpeercert(True))
+            seen = tls.peer_fingerprint(connection.transport)
             if seen != self._pin:
                 connection.abort()
                 raise HttpFailure(f"the certificate's SHA-256 fingerprint is {seen}, not the pinned one")
@@ -80,11 +89,7 @@ class HttpClient:
             message, payload = await connection.read()
             while message.code < 200:
                 message, payload = await connection.read()
-            body = bytearray()
-            while chunk := await payload.readany():
-                body += chunk
-                if len(body) > ANSWER_LIMIT:
-                    raise HttpFailure(f"the answer is over the limit of {ANSWER_LIMIT >> 20} MiB")
+            body = await read_payload(payload, ANSWER_LIMIT)
         except BaseException:
             connection.abort()
             raise
@@ -92,7 +97,7 @@ class HttpClient:
             connection.close()
         else:
             self._idle.append(connection)
-        return Answer(message.code, message.headers, bytes(body))
+        return Answer(message.code, message.headers, body)
 
     async def request(
         self, method: str, target: str, body: bytes | None = None, headers: Mapping[str, str] | None = None

@@ -1,5 +1,6 @@
 """Self-signed certificates for servers, and the ways that a client can trust one."""
 
+import asyncio
 import hashlib
 import ssl
 import tempfile
@@ -24,6 +25,10 @@ class Identity:
 
 def fingerprint_of(certificate: bytes) -> str:
     return hashlib.sha256(certificate).hexdigest()
+
+
+def peer_fingerprint(transport: asyncio.BaseTransport) -> str:
+    return fingerprint_of(transport.get_extra_info("ssl_object").getpeercert(True))
 
 
 @cache

@@ -48,11 +48,10 @@ class Log:
         self.records.append(record)
         return overwritten
 
-    def clear(self) -> list[Record]:
-        cleared, self.records = self.records, []
+    def clear(self) -> None:
+        self.records = []
         self.next_number = 1
         self.wipes += 1
-        return cleared
 
     @property
     def first_number(self) -> int:

@@ -1,5 +1,6 @@
 """What the stage asks of each kind of simulator."""
 
+import asyncio
 from abc import ABC, abstractmethod
 from typing import ClassVar, Generic, Literal, TypeVar
 
@@ -13,6 +14,7 @@ from .terminal import Terminal
 
 F = TypeVar("F", bound=Firmware)
 AdminAction = Literal["enrol", "delete"]
+_RESTART_DELAY = 0.05  # of wire time, for the answer to be written first
 
 
 class Simulator(ABC, Generic[F]):
@@ -97,6 +99,11 @@ class Simulator(ABC, Generic[F]):
 
     def wipe(self) -> None:
         self.terminal.wipe("person")
+
+    def restart_soon(self) -> None:
+        """A client has asked for it."""
+        self.terminal.witness.changed("restart", "connector")
+        asyncio.get_running_loop().call_later(_RESTART_DELAY, lambda: self.power_on(clock_lost=False))
 
     def power_on(self, *, clock_lost: bool) -> None:
         """The power is back. The stage has kept the link down meanwhile."""

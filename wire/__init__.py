@@ -1,1 +1,1 @@
-"""Each protocol's formats and firmware switches, free of I/O."""
+"""What each kind of terminal sends, and how its firmwares differ. Nothing here reads or writes a socket."""

@@ -12,11 +12,10 @@ from .checks import WRITES
 from .clocks import SHIFT, is_near, to_the_end
 from .findings import Findings
 from .plan import PUNCH_NOW
-from .pushed import Stamp, screen_in
+from .pushed import MOST_ACKNOWLEDGEMENTS, Stamp, screen_in
 
 _QUIET = 6 * ERROR_DELAY  # with no upload for this long, there is nothing to send
 _LAST_ANSWER = 0.05  # of wire time, for it to be written
-_MOST_ACKNOWLEDGEMENTS = 3
 
 
 class AdmsProbe(AdmsServer):
@@ -29,7 +28,7 @@ class AdmsProbe(AdmsServer):
     async def run(self) -> None:
         address = await self.server.listen(self.plan.network, self.plan.address)
         try:
-            self.plan.say(f"Listening on {address}. Set that as the terminal's server.")
+            self.announce(address)
             await (self._examine() if self.plan.allow_writes else self._overhear())
         finally:
             await asyncio.sleep(_LAST_ANSWER)
@@ -98,18 +97,13 @@ class AdmsProbe(AdmsServer):
         """Returns the upload when it comes again. Newer punches may have joined it."""
         findings, deadline, polls = self.findings, self.after(self.plan.wait), self.polls
         self.refuse(upload)
-        is_alive = False
-        while (again := await self._next_upload(deadline - self.clock.monotonic())) and upload.lines[
-            0
-        ] not in again.lines:
+        first, is_alive = upload.lines[0], False
+        while (again := await self._next_upload(deadline - self.clock.monotonic())) and first not in again.lines:
             findings.decide("holds-batches", False, "later punches came while the first were refused")
             self.refuse(again)
             is_alive = True
         if again is None:
-            is_alive = is_alive or self.polls > polls
-            seen = f"it did not come again within {self.wait_text}{', though the terminal kept calling' * is_alive}"
-            findings.decide("resends", False if is_alive else None, seen)
-            findings.excuse = "the upload was not sent again"
+            self.judge_no_resend("upload", is_alive=is_alive or self.polls > polls)
         elif missing := len(set(upload.lines) - set(again.lines)):
             findings.decide("resends", False, f"it came again without {missing} of its {len(upload.lines)} lines")
         else:
@@ -120,14 +114,14 @@ class AdmsProbe(AdmsServer):
     async def _let_go(self, upload: Request) -> bool:
         """True if the clock tests can follow."""
         findings, held_until, polls = self.findings, self.clock.monotonic(), self.polls
-        for count in range(_MOST_ACKNOWLEDGEMENTS):
+        for count in range(MOST_ACKNOWLEDGEMENTS):
             acknowledged_at = self.acknowledge(upload, counted=count > 0)
             following = await self._next_upload(self._quiet)
             if following is None or following.lines[0] != upload.lines[0]:
                 break
             upload = following
         else:
-            findings.decide("moves-on", False, f"an upload still came after {_MOST_ACKNOWLEDGEMENTS} acknowledgements")
+            findings.decide("moves-on", False, f"an upload still came after {MOST_ACKNOWLEDGEMENTS} acknowledgements")
             return False
         if following is None and self.polls == polls:
             findings.decide("moves-on", None, "the terminal fell silent")

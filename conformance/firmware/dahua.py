@@ -92,9 +92,8 @@ class DahuaProbe(PolledProbe):
             synced = (await self.read()).screen
             await self._set_screen(synced + SHIFT)
             self.findings.measure("ntp_set", "undone" if (await self.read()).screen - synced > SHIFT / 2 else "ignored")
-            await loan.set(
-                loan.as_found(SHIFT)
-            )  # firmware may ignore a small correction, so the way back is a long one
+            # Firmware may ignore a small correction, so the way back is a long one.
+            await loan.set(loan.as_found(SHIFT))
 
     async def log_mark(self) -> LogMark:
         size = await self._finder.size()

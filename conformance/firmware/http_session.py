@@ -72,7 +72,7 @@ class HttpSession:
     async def _fingerprint(self) -> str:
         line = await self._dial(secure=True)
         try:
-            return _fingerprint_on(line)
+            return tls.peer_fingerprint(line.transport)
         finally:
             line.transport.abort()
 
@@ -166,7 +166,7 @@ class HttpSession:
         """What follows the head of an endless answer, or None if it is refused."""
         signer, line = await self._signer(), await self._dial(secure=bool(self._pin))
         try:
-            if self._pin and _fingerprint_on(line) != self._pin:
+            if self._pin and tls.peer_fingerprint(line.transport) != self._pin:
                 raise TerminalError("the terminal's certificate has changed")
             credentials = f"Authorization: {signer.header('GET', target)}\r\n" if signer else ""
             self._findings.frame(f"GET {target}", inbound=True)
@@ -183,7 +183,3 @@ class HttpSession:
 
 def _challenge_in(answer: Answer) -> dict[str, str] | None:
     return parse_digest(answer.headers.get("WWW-Authenticate", "")) if answer.status == 401 else None
-
-
-def _fingerprint_on(line: Line) -> str:
-    return tls.fingerprint_of(line.transport.get_extra_info("ssl_object").getpeercert(True))

@@ -16,7 +16,6 @@ from ...wire.push_terminal.messages import Message
 from .findings import Findings, plain
 
 _ONE_SEGMENT = 1200  # bytes that no network would have cut up
-_ADMIN_OFFSET = 100_000
 
 
 class Arrival(NamedTuple):
@@ -120,7 +119,7 @@ def _measure_admin_ids(findings: Findings, records: list[Arrival]) -> None:
     for before, other, after in zip(records, records[1:], records[2:], strict=False):
         first, middle, last = (int(record.message.trans_id[:18]) for record in (before, other, after))
         if before.is_punch and after.is_punch and not other.is_punch:
-            own = "offset" if middle > _ADMIN_OFFSET else "separate"
+            own = "offset" if middle > messages.ADMIN_ID_OFFSET else "separate"
             findings.measure("admin_ids", "shared" if (middle, last) == (first + 1, first + 2) else own)
 
 

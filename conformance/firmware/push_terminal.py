@@ -8,11 +8,10 @@ from ...wire.push_terminal.messages import encode_acknowledgement
 from .findings import Findings
 from .plan import PUNCH_NOW
 from .push_calls import Arrival, Call, measure_messages, measure_silent_calls
-from .pushed import PushProbe, Stamp, screen_in
+from .pushed import MOST_ACKNOWLEDGEMENTS, PushProbe, Stamp, screen_in
 from .redaction import shown_fields
 
 _MOST_TAKEN = 4  # records that a probe takes from the terminal's own server, unless it is to empty the queue
-_MOST_ACKNOWLEDGEMENTS = 3  # of one record
 _QUIET = 5  # seconds after which a terminal that has not called is taken to have nothing to send
 
 
@@ -35,7 +34,7 @@ class PushTerminalProbe(PushProbe[Arrival]):
     async def run(self) -> None:
         listener = await self.plan.network.listen(self._accept, self.plan.address)
         try:
-            self.plan.say(f"Listening on {listener.address}. Set that as the terminal's server.")
+            self.announce(listener.address)
             await self._examine()
         finally:
             listener.close()
@@ -110,10 +109,7 @@ class PushTerminalProbe(PushProbe[Arrival]):
             findings.decide("holds-queue", False, "a later record came while the first was not acknowledged")
             self._is_pipelined = is_alive = True
         if again is None:
-            is_alive = is_alive or bool(self._keepalives)
-            seen = f"it did not come again within {self.wait_text}{', though the terminal kept calling' * is_alive}"
-            findings.decide("resends", False if is_alive else None, seen)
-            findings.excuse = "the record was not sent again"
+            self.judge_no_resend("record", is_alive=is_alive or bool(self._keepalives))
             return None
         self._resend = again.at - record.at
         findings.decide("resends", True, f"it came again after {spell_duration(self._resend)}")
@@ -156,7 +152,7 @@ class PushTerminalProbe(PushProbe[Arrival]):
 
     async def _release(self, record: Arrival) -> Arrival | None:
         findings = self.findings
-        for count in range(1, _MOST_ACKNOWLEDGEMENTS + 1):
+        for count in range(1, MOST_ACKNOWLEDGEMENTS + 1):
             following = await self._after_acknowledging(record)
             if following is None and not self._keepalives:
                 if "moves-on" not in findings.checks:
@@ -175,7 +171,7 @@ class PushTerminalProbe(PushProbe[Arrival]):
                     findings.measure("repeats", count > 1)
                 return following
             record = following
-        findings.decide("moves-on", False, f"a record still came after {_MOST_ACKNOWLEDGEMENTS} acknowledgements")
+        findings.decide("moves-on", False, f"a record still came after {MOST_ACKNOWLEDGEMENTS} acknowledgements")
         return None
 
     async def _try_without_nul(self, record: Arrival) -> Arrival | None:

@@ -4,6 +4,7 @@ from collections import deque
 from typing import Generic, NamedTuple, TypeVar
 
 from ...connector.readers.reader import TerminalError
+from ...network.interface import Address
 from ...timebase.clock import Alarm
 from ...timebase.durations import spell_duration
 from ...timebase.moments import Instant, Wall, parse_wall
@@ -12,6 +13,7 @@ from .findings import Findings
 
 Item = TypeVar("Item")
 
+MOST_ACKNOWLEDGEMENTS = 3  # of one record or upload
 _AT_ONCE = 5  # seconds in which nobody could have made a punch to order
 _MOST_WAITING = 1000
 
@@ -43,6 +45,9 @@ class PushProbe(Generic[Item]):
         self._waiting: deque[Item] = deque(maxlen=_MOST_WAITING)
         self._news = Alarm(self.clock)
         self._failure: str | None = None
+
+    def announce(self, address: Address) -> None:
+        self.plan.say(f"Listening on {address}. Set that as the terminal's server.")
 
     def is_ours(self, serial: str) -> bool:
         self._serial = self._serial or serial
@@ -88,6 +93,12 @@ class PushProbe(Generic[Item]):
 
     def instant_of(self, moment: float) -> Instant:
         return self.clock.now() - (self.clock.monotonic() - moment)
+
+    def judge_no_resend(self, what: str, *, is_alive: bool) -> None:
+        """Only a terminal that kept calling is blamed."""
+        seen = f"it did not come again within {self.wait_text}{', though the terminal kept calling' * is_alive}"
+        self.findings.decide("resends", False if is_alive else None, seen)
+        self.findings.excuse = f"the {what} was not sent again"
 
     def judge_screen(self, stamp: Stamp, idle_at: float) -> None:
         """For a punch that came after the terminal was seen to have nothing to send."""

@@ -1,7 +1,5 @@
 """Identity and the clock: `magicBox.cgi` and `global.cgi`."""
 
-import asyncio
-
 from ...timebase.moments import date_of
 from ...wire.dahua import cgi
 from ...wire.errors import WireError
@@ -39,8 +37,7 @@ def _system_info(call: Call) -> bytes:
 
 
 def _reboot(call: Call) -> bytes:
-    call.device.terminal.witness.changed("restart", "connector")
-    asyncio.get_running_loop().call_later(0.05, lambda: call.device.power_on(clock_lost=False))
+    call.device.restart_soon()
     return cgi.OK
 
 

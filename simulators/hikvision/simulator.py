@@ -1,7 +1,5 @@
-"""A Hikvision terminal: who may ask, how answers are framed, and what goes into the log."""
+"""A Hikvision terminal: how answers are framed, and what goes into the log."""
 
-import asyncio
-import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
@@ -14,23 +12,21 @@ from aiohttp import web
 from ...network.interface import Address, Network
 from ...timebase.clock import Timer
 from ...timebase.moments import HOUR, Wall
-from ...wire.digest import credentials_match, parse_digest
 from ...wire.hikvision import events, status
 from ...wire.hikvision.documents import JSON, XML
 from ...wire.hikvision.events import LONGEST_USER
 from ...wire.hikvision.firmware import CAPACITY, HikvisionFirmware
 from ...wire.hikvision.notifications import PUSH_PATH
-from ...wire.hikvision.status import Refusal, Status, encode_user_check
+from ...wire.hikvision.status import Refusal, Status
 from ...wire.http_reply import http_reply, request_line
 from ..http_terminal import HttpTerminal, Stream
 from ..log import Record
-from ..logins import Lockout, Nonces
 from ..terminal import Terminal
 from . import hosts
 from .calls import Call, Reply
 from .clock import NTP_SERVER
-from .identity import realm
 from .index import EventIndex, Matches
+from .login import Login
 from .routes import endpoint_for, form_of
 from .storage import OVERWRITING
 from .stream import Streams
@@ -48,7 +44,7 @@ _http_date = lru_cache(maxsize=8)(format_date_time)
 
 class HikvisionSimulator(HttpTerminal[HikvisionFirmware]):
     __slots__ = (
-        *("_lockouts", "_nonces", "_realm", "_timers"),
+        *("_login", "_timers"),
         *("details", "hosts", "index", "last_page", "ntp_server", "pushers", "searches"),
         *("started", "storage", "streams"),
     )
@@ -73,9 +69,7 @@ class HikvisionSimulator(HttpTerminal[HikvisionFirmware]):
         self.hosts: dict[int, hosts.Host] = {}
         self.pushers: dict[int, hosts.Pusher] = {}
         self.started = terminal.time.monotonic()
-        self._realm = realm(terminal.serial)
-        self._nonces = Nonces(terminal.serial)
-        self._lockouts: dict[str | None, Lockout] = {}
+        self._login: Login | None = None
         self._timers: dict[str, Timer] = {}
 
     @classmethod
@@ -83,6 +77,12 @@ class HikvisionSimulator(HttpTerminal[HikvisionFirmware]):
         if len(user) > LONGEST_USER:
             raise ValueError(f"user id {user!r} is longer than the {LONGEST_USER} characters that a Hikvision holds")
         return user
+
+    @property
+    def login(self) -> Login:
+        if self._login is None:  # made at the first request, so that an idle terminal is small
+            self._login = Login(self)
+        return self._login
 
     @property
     def https(self) -> bool:
@@ -122,7 +122,7 @@ class HikvisionSimulator(HttpTerminal[HikvisionFirmware]):
             timer.cancel()
 
     def answer(self, request: web.BaseRequest, body: bytes | None) -> bytes | Stream:
-        if refused := self._check_login(request):
+        if refused := self.login.refusal(request):
             return refused
         path = request.path
         try:
@@ -134,7 +134,7 @@ class HikvisionSimulator(HttpTerminal[HikvisionFirmware]):
             return self.status_reply(refusal.status, path, refusal.field)
         if reply is None:
             return self.status_reply(status.OK, path)
-        return self._framed(200, reply) if isinstance(reply, Reply) else reply
+        return self.framed(200, reply) if isinstance(reply, Reply) else reply
 
     def refusal(self, request: bytes, *, busy: bool) -> bytes | None:
         path = (request_line(request) or "").partition(" ")[2].partition("?")[0]
@@ -142,43 +142,13 @@ class HikvisionSimulator(HttpTerminal[HikvisionFirmware]):
 
     def status_reply(self, outcome: Status, path: str, field: str = "unknow") -> bytes:
         form = XML if outcome.http == 401 else form_of(path)
-        return self._framed(outcome.http, Reply(form, status.encode_status(outcome, form, path, field)))
+        return self.framed(outcome.http, Reply(form, status.encode_status(outcome, form, path, field)))
 
-    def _framed(self, code: int, reply: Reply, *extra: str) -> bytes:
+    def framed(self, code: int, reply: Reply, *extra: str) -> bytes:
         clock = self.terminal.clock
         date = int(clock.screen()) if self.firmware.date_header == "screen" else int(float(clock.instant()))
         head = f"Date: {_http_date(date)}\r\nServer: webs\r\nContent-Length: {len(reply.body)}"
         return http_reply(code, (head, _FIXED_HEADERS, *extra, f"Content-Type: {reply.content_type}"), reply.body)
-
-    def _challenge(self, body: bytes) -> bytes:
-        fields = f'qop="auth", realm="{self._realm}", nonce="{self._nonces.issue()}", stale="false", opaque=""'
-        return self._framed(401, Reply(XML, body), f'WWW-Authenticate: Digest {fields}, domain="::"')
-
-    def _check_login(self, request: web.BaseRequest) -> bytes | None:
-        """The 401 that a request has earned, if any. A nonce that is worn or unknown gets no new challenge."""
-        terminal, firmware = self.terminal, self.firmware
-        fields = parse_digest(request.headers.get("Authorization", ""))
-        if fields is None:
-            return self._challenge(encode_user_check())
-        uses = self._nonces.use(fields.get("nonce", ""))
-        if uses is None:
-            return self.status_reply(status.NONCE_TOO_OLD, request.path)
-        if firmware.nonce_uses != "unlimited" and uses > firmware.nonce_uses:
-            return self._framed(401, Reply(XML, encode_user_check()))
-        is_right = fields.get("uri") == request.raw_path and credentials_match(
-            fields, terminal.username, terminal.password, self._realm, request.method
-        )
-        if is_right and not self._lockouts:
-            return None
-        lockout = self._lockouts.pop(request.remote, Lockout(terminal.time, firmware.lockout, firmware.lockout_for))
-        if not lockout.seconds_left() and is_right:
-            return None
-        self._lockouts[request.remote] = lockout
-        lockout.fail()
-        if not is_right:
-            terminal.witness.refused_login()
-        locked_for = math.ceil(round(lockout.seconds_left(), 1))
-        return self._challenge(encode_user_check(tries_left=lockout.tries_left(), locked_for=locked_for))
 
     def write(self, record: Record) -> None:
         if record.event == "punch":
@@ -231,13 +201,12 @@ class HikvisionSimulator(HttpTerminal[HikvisionFirmware]):
 
     def restart_soon(self) -> None:
         self.log_event(events.REMOTE_RESTART)
-        self.terminal.witness.changed("restart", "connector")
-        asyncio.get_running_loop().call_later(0.05, lambda: self.power_on(clock_lost=False))
+        super().restart_soon()
 
     def power_on(self, *, clock_lost: bool) -> None:
         super().power_on(clock_lost=clock_lost)
         self.drop_connections()
-        self._nonces.forget()
+        self.login.nonces.forget()
         self.searches.clear()
         self.streams.free_slots()
         while self.pushers and self.firmware.push_after_reboot == "silent":

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from ...wire.pictures import jpeg
 from ...wire.push_terminal import messages
 from ...wire.push_terminal.firmware import PushTerminalFirmware
-from ..dialling import Backlog, digits_of
+from ..backlog import Backlog
+from ..dialling import digits_of
 from ..log import Photo, Record
 from ..terminal import Terminal
 
 _OVERSIZED = 300 << 10
-_ADMIN_OFFSET = 100_000
 
 
 class Letter(NamedTuple):
@@ -43,7 +43,7 @@ class Outbox:
         self._backlog = backlog
         self._admin_log: list[tuple[tuple[int, int], Letter]] = []  # each with its place among the punches
         self._last_id = terminal.log.next_number - 1
-        self._last_admin_id = _ADMIN_OFFSET if firmware.admin_ids == "offset" else 0
+        self._last_admin_id = messages.ADMIN_ID_OFFSET if firmware.admin_ids == "offset" else 0
 
     def __len__(self) -> int:
         return len(self._backlog) + len(self._admin_log)

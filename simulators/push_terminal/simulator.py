@@ -117,7 +117,7 @@ class PushTerminalSimulator(DiallingSimulator[PushTerminalFirmware]):
         await self._exchange(connection, [_KEEPALIVE], min(self.firmware.keepalive, self.firmware.resend))
 
     async def _exchange(self, connection: Connection, letters: list[Letter], patience: float) -> bool:
-        was_sent, self.is_exchanging = False, True
+        was_sent = False
         try:
             async with within(self.terminal.time, patience):
                 await connection.send(letters)
@@ -129,8 +129,6 @@ class PushTerminalSimulator(DiallingSimulator[PushTerminalFirmware]):
             self._missed_keepalives += was_sent and letters[0] is _KEEPALIVE
             connection.hang_up()
             return False
-        finally:
-            self.is_exchanging = False
         if self.firmware.connection == "per_record":
             connection.hang_up()
         return True

@@ -1,6 +1,5 @@
 """A ZKTeco terminal on port 4370."""
 
-import asyncio
 from collections.abc import Hashable
 from typing import ClassVar
 
@@ -136,10 +135,6 @@ class ZktecoSimulator(Simulator[ZktecoFirmware]):
             self._enable_timer = self.terminal.time.call_later(
                 seconds, lambda: self.terminal.set_enabled(True, "terminal")
             )
-
-    def restart_soon(self) -> None:
-        self.terminal.witness.changed("restart", "connector")
-        asyncio.get_running_loop().call_later(0.05, lambda: self.power_on(clock_lost=False))
 
     def power_on(self, *, clock_lost: bool) -> None:
         self._hang_up()

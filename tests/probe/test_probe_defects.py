@@ -8,6 +8,7 @@ from yarl import URL
 
 from punchbench.conformance.firmware.checks import CHECKS
 from punchbench.simulators.dahua import simulator as dahua
+from punchbench.simulators.hikvision.login import Login
 from punchbench.simulators.push_terminal import connection
 from punchbench.simulators.push_terminal.outbox import Outbox
 from punchbench.simulators.zkteco import tables
@@ -194,7 +195,7 @@ DEFECTS = [
     *(("punch-stamped", kind, subclass(write=late_stamps), {}) for kind in ("zkteco", "hikvision", "dahua")),
     *(("clock-restored", kind, only_forwards, {"clock": {"skew": "-5m"}}) for kind in ("zkteco", "hikvision", "dahua")),
     *(("framing", kind, subclass(answer=cut_short), {}) for kind in ("hikvision", "dahua")),
-    ("login-required", "hikvision", subclass(_check_login=lambda self, request: None), {}),
+    ("login-required", "hikvision", wrapped(Login, "refusal", lambda sound, self, request: None), {}),
     ("clock-format", "hikvision", replacing(rb"<localTime>2026-07", b"<localTime>2026-13"), {}),
     ("zone-format", "hikvision", replacing(rb"CST-5:45:00", b"Kathmandu"), {}),
     ("offset-matches-zone", "hikvision", replacing(rb"CST-5", b"CST+5"), {}),

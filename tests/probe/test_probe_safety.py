@@ -43,7 +43,7 @@ def state_of(bench):
     if bench.kind == "hikvision":
         streams = simulator.streams._streamed, simulator.streams.slots_taken(bench.world.monotonic())
         state |= {name: getattr(simulator, name) for name in ("details", "hosts", "ntp_server", "storage")}
-        state |= {"streams": streams, "lockouts": len(simulator._lockouts)}
+        state |= {"streams": streams, "lockouts": len(simulator.login.lockouts)}
     if bench.kind == "dahua":
         state |= {"config": simulator.config.values(), "tries": simulator.login.lockout.tries_left()}
         state |= {"streams": len(simulator.events.streams), "searches": simulator.users.searches}

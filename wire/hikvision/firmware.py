@@ -19,7 +19,7 @@ class HikvisionFirmware(Firmware):
         "offset", "captured", "How a search prints times: `2026-10-29T11:30:00+05:45` or `2026-10-29 11:30:00`."
     )
     relabel_history: bool = switch(
-        True, "captured", "After a change of zone, old events keep their digits and get the new offset."
+        True, "captured", "A new zone relabels stored events with its offset, and leaves their digits."
     )
     set_offset: Literal["convert", "digits", "reject"] = switch(
         "convert", "inferred", "What becomes of a clock set whose offset is not the terminal's own."

@@ -11,9 +11,8 @@ END_TAG = b"</Message>"
 _IMAGE_TAG = b"<LogImage>"
 
 # Not an XML parser, which would refuse a whole record, for ever, over one stray byte in a picture or a serial.
-_ELEMENT = re.compile(
-    r"\s*+<(\w{1,64})(?:>([^<]*+)</\1>| ?/>)|.+", re.ASCII | re.DOTALL
-)  # or else the rest, with no name
+# Whatever is no element matches the second branch, with no name.
+_ELEMENT = re.compile(r"\s*+<(\w{1,64})(?:>([^<]*+)</\1>| ?/>)|.+", re.ASCII | re.DOTALL)
 _DOCUMENT = re.compile(r"\s*+(?:<\?xml [^<>]*\?>\s*+)?<Message>(.*)</Message>\s*", re.ASCII | re.DOTALL)
 _EVENT = re.compile(rb"<Event>(\w{1,64})</Event>")
 

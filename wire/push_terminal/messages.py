@@ -12,6 +12,7 @@ from .frames import decode_frame, encode_frame
 TIME_LOG, ADMIN_LOG, ALARM, KEEP_ALIVE = "TimeLog", "AdminLog", "Alarm", "KeepAlive"
 TIME_FIELDS = ("Year", "Month", "Day", "Hour", "Minute", "Second")
 USER_LIMIT = 99_999_999
+ADMIN_ID_OFFSET = 100_000  # where the ids of the admin log start, under `admin_ids: offset`
 
 _STATES: dict[Direction, str] = {"in": "Duty On", "out": "Duty Off", "none": " "}
 _DIRECTIONS: dict[str, Direction] = {

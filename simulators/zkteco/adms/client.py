@@ -11,8 +11,8 @@ from ....wire.signing import parse_http_date
 from ....wire.zkteco.adms.firmware import AdmsFirmware
 from ....wire.zkteco.adms.handshake import Options, decode_options
 from ....wire.zkteco.adms.text import CDATA
-from ...http_exchange import http_exchange
 from ...terminal import Terminal
+from .exchange import http_exchange
 
 _LAST_DATE = 4_102_444_800  # 2100, where the terminal's calendar ends
 

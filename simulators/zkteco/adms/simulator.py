@@ -12,12 +12,12 @@ from ....wire.zkteco.adms.firmware import AdmsFirmware
 from ....wire.zkteco.adms.text import DEVICE_CMD, GET_REQUEST
 from ....wire.zkteco.adms.uploads import Operation
 from ...dialling import DiallingSimulator
-from ...http_exchange import REPLY_TIMEOUT
 from ...log import Record
 from ...simulator import AdminAction
 from ...terminal import Terminal
 from .client import Client
 from .commands import carry_out
+from .exchange import REPLY_TIMEOUT
 from .uploader import Uploader
 
 _USER_ID_LIMIT = 24
@@ -106,7 +106,6 @@ class AdmsSimulator(DiallingSimulator[AdmsFirmware]):
 
     async def _call(self) -> bool:
         """Makes the request that is due. False if the server cannot be reached, or refuses the handshake."""
-        self.is_exchanging = True
         try:
             if not self._has_shaken_hands:
                 await self.client.shake_hands()
@@ -119,8 +118,6 @@ class AdmsSimulator(DiallingSimulator[AdmsFirmware]):
                     await self._poll()
         except (OSError, WireError):
             return False
-        finally:
-            self.is_exchanging = False
         return True
 
     async def _poll(self) -> None:

@@ -9,7 +9,8 @@ from ....wire.zkteco.adms.firmware import AdmsFirmware
 from ....wire.zkteco.adms.text import CDATA, is_ok
 from ....wire.zkteco.adms.uploads import ATTLOG, OPERLOG, Operation, encode_operation, encode_punch
 from ....wire.zkteco.times import encode_time
-from ...dialling import Backlog, digits_of
+from ...backlog import Backlog
+from ...dialling import digits_of
 from ...log import Record
 from ...terminal import Terminal
 from .client import Client

@@ -7,8 +7,8 @@ from aiohttp import ClientError, EofStream
 from aiohttp.client_proto import ResponseHandler
 from aiohttp.http import HttpProcessingError
 
-from ..network.http_client import Answer, HttpFailure
-from ..network.interface import Address, Network
+from ....network.http_client import Answer, HttpFailure, read_payload
+from ....network.interface import Address, Network
 
 REPLY_TIMEOUT = 30  # of wire time
 _ANSWER_LIMIT = 4 << 20
@@ -25,12 +25,7 @@ async def http_exchange(network: Network, server: Address, request: bytes, conne
             if protocol.transport and not protocol.transport.is_closing():
                 protocol.transport.write(request)
             head, payload = await protocol.read()
-            body = bytearray()
-            while chunk := await payload.readany():
-                body += chunk
-                if len(body) > _ANSWER_LIMIT:
-                    raise HttpFailure("the answer is too long")
-            return Answer(head.code, head.headers, bytes(body))
+            return Answer(head.code, head.headers, await read_payload(payload, _ANSWER_LIMIT))
     except (ClientError, HttpProcessingError, EofStream) as error:
         raise HttpFailure(str(error)) from None
     finally:
