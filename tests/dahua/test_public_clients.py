@@ -7,7 +7,7 @@ import pytest
 from amcrest import AmcrestCamera
 from pydahua import DahuaAPI
 
-from support import program, serving
+from support import program, serving, terminals_of
 
 SITE = """
 terminals:
@@ -22,7 +22,7 @@ steps:
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     with serving(tmp_path_factory.mktemp("dahua"), SITE) as site:
-        yield {terminal["name"]: terminal for terminal in site["terminals"]}
+        yield terminals_of(site)
 
 
 def url(terminal):

@@ -20,7 +20,7 @@ async def test_any_path_is_challenged_and_basic_is_no_failed_login(gate):
     for authorization in (None, *["Basic YWRtaW46eA=="] * 4, 'Digest username="admin", nonce="1"'):
         line = await gate.send("/no/such/path", authorization)
         assert re.fullmatch(CHALLENGE, line.received)
-        assert line.closed
+        assert line.ending
     assert gate.station.facts.failed_logins == 0
 
 

@@ -8,7 +8,7 @@ from hikvisionapi import Client
 from pyhik.hikvision import HikCamera
 from pyhik.isapi import ISAPIClient
 
-from support import program, serving, wait_for
+from support import program, serving, terminals_of, wait_for
 from support.hikvision import EVENTS, TIME
 
 
@@ -22,7 +22,7 @@ def terminals(tmp_path_factory):
           busy: {kind: hikvision, older: {punches: 8000}}
     """
     with serving(tmp_path_factory.mktemp("hikvision"), scenario) as site:
-        yield {terminal["name"]: terminal for terminal in site["terminals"]}
+        yield terminals_of(site)
 
 
 def origin(terminal):

@@ -19,7 +19,7 @@ from punchbench.conformance.firmware.baseline import compare
 from punchbench.frontends.cli import main
 from punchbench.scenarios.profiles import Profile
 from punchbench.wire.zkteco.packets import Code
-from support import cli, running, serving, wait_for
+from support import cli, running, serving, terminals_of, wait_for
 
 NO_PASSWORD = os.environ | {"PUNCHBENCH_PASSWORD": ""}
 PAST = "older: {punches: 40}"
@@ -34,7 +34,7 @@ terminals:
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     with serving(tmp_path_factory.mktemp("site"), SITE) as site:
-        yield {each["name"]: each for each in site["terminals"]}
+        yield terminals_of(site)
 
 
 def address_of(terminal):

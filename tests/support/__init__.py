@@ -1,4 +1,4 @@
-"""Helpers that several test files share."""
+"""What several test files need."""
 
 import json
 import os
@@ -8,6 +8,7 @@ import sys
 import textwrap
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -55,6 +56,11 @@ def on_stage(body, test):
     return run_virtual(script.start, main)
 
 
+def punch_at(station, now, user, **details):
+    """Makes a record at the terminal. `details` are its other fields."""
+    station.write(replace(station.terminal.new_record(), user=user, **details), now)
+
+
 def cli(*arguments, timeout=180, **options):
     return subprocess.run(
         [*PUNCHBENCH, *map(str, arguments)], capture_output=True, text=True, timeout=timeout, **options
@@ -95,6 +101,10 @@ def serving(folder, body, *options):
         assert ready.exists(), log.read_text()
         yield json.loads(ready.read_text())
     assert "Traceback" not in log.read_text(), log.read_text()
+
+
+def terminals_of(site):
+    return {terminal["name"]: terminal for terminal in site["terminals"]}
 
 
 def program(name):

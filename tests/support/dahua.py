@@ -6,21 +6,7 @@ import json
 from punchbench.stage.performance import play_steps
 from punchbench.wire.digest import DigestSigner, parse_digest
 from support import on_stage
-
-
-class Line(asyncio.Protocol):
-    def __init__(self):
-        self.received = b""
-        self.closed = False
-
-    def connection_made(self, transport):
-        self.transport = transport
-
-    def data_received(self, data):
-        self.received += data
-
-    def connection_lost(self, error):
-        self.closed = True
+from support.peer import Peer
 
 
 def body_of(reply):
@@ -45,7 +31,7 @@ class Caller:
         head = [f"{'GET' if body is None else 'POST'} {target} HTTP/1.1", "Host: gate"]
         head += [f"Authorization: {authorization}"] if authorization else []
         head += [] if body is None else [f"Content-Length: {len(body)}"]
-        line = Line()
+        line = Peer()
         await self.stage.world.network.dial(line, self.station.address)
         line.transport.write("\r\n".join([*head, "", ""]).encode() + (body or b""))
         await asyncio.sleep(0.001)

@@ -9,6 +9,7 @@ from punchbench.stage.stage import Stage
 from punchbench.stage.worlds import SocketWorld
 from punchbench.wire.zkteco.packets import Code, Deframer, decode_packet, encode_packet, frame
 from support import on_stage, script_of
+from support.peer import Peer
 
 
 def on_sockets(body, test):
@@ -46,28 +47,6 @@ async def until(condition):
     async with asyncio.timeout(30):
         while not condition():
             await asyncio.sleep(0.002)
-
-
-class Peer(asyncio.Protocol, asyncio.DatagramProtocol):
-    def __init__(self):
-        self.reads = []
-        self.ending = None  # "closed" or "reset"
-
-    def connection_made(self, transport):
-        self.transport = transport
-
-    def data_received(self, data):
-        self.reads.append(bytes(data))
-
-    def datagram_received(self, data, addr):
-        self.reads.append(data)
-
-    def connection_lost(self, exc):
-        self.ending = "reset" if isinstance(exc, ConnectionResetError) else "closed"
-
-    @property
-    def received(self):
-        return b"".join(self.reads)
 
 
 async def dial(stage, of="gate"):

@@ -8,7 +8,8 @@ from punchbench.connector.config import TerminalConfig
 from punchbench.connector.readers.hikvision import HikvisionReader
 from punchbench.runtime.parts import standard_parts
 from punchbench.wire.digest import DigestSigner, parse_digest
-from support import on_stage
+from support import on_stage, punch_at
+from support.peer import Peer
 
 TIME = "/ISAPI/System/time"
 EVENTS = "/ISAPI/AccessControl/AcsEvent?format=json"
@@ -38,21 +39,6 @@ class Heard(NamedTuple):
         return self.body.decode().partition(f"<{name}>")[2].partition("</")[0]
 
 
-class Connection(asyncio.Protocol):
-    def __init__(self):
-        self.received = b""
-        self.closed = asyncio.Event()
-
-    def connection_made(self, transport):
-        self.transport = transport
-
-    def data_received(self, data):
-        self.received += data
-
-    def connection_lost(self, error):
-        self.closed.set()
-
-
 class Gate:
     """The terminal called `gate`, from outside and from inside."""
 
@@ -68,14 +54,14 @@ class Gate:
         body = body.encode() if isinstance(body, str) else body
         head = f"{method} {target} HTTP/1.1\r\nHost: gate\r\nContent-Length: {len(body)}\r\n"
         head += f"Authorization: {authorization}\r\n" if authorization else ""
-        connection = Connection()
+        connection = Peer()
         await self.world.network.dial(connection, self.station.address)
         connection.transport.write(head.encode() + b"\r\n" + body)
         return connection
 
     async def send(self, *request, **options):
         connection = await self.open(*request, **options)
-        await asyncio.wait_for(connection.closed.wait(), 60)
+        await asyncio.wait_for(connection.ended.wait(), 60)
         return Heard(connection.received)
 
     async def signer(self, password=None):
@@ -104,11 +90,7 @@ class Gate:
         return await self.ask("PUT", TIME, f"<Time>{''.join(f'<{k}>{v}</{k}>' for k, v in fields.items())}</Time>")
 
     def punch(self, user, **details):
-        record = self.terminal.new_record()
-        record.user = user
-        for name, value in details.items():
-            setattr(record, name, value)
-        self.station.write(record, self.world.now())
+        punch_at(self.station, self.world.now(), user, **details)
 
     def step_clock(self, seconds):
         self.terminal.set_screen(self.terminal.clock.screen() + seconds, "person")

@@ -10,7 +10,7 @@ from punchbench.conformance.firmware.probe import probe, result_of
 from punchbench.network.interface import LOOPBACK, Address, parse_address
 from punchbench.stage.stage import Stage
 from punchbench.stage.worlds import PcClock, SocketWorld, run_virtual
-from support import script_of
+from support import punch_at, script_of
 
 KINDS = ("zkteco", "hikvision", "dahua", "push_terminal", "zkteco_adms")
 EVERYTHING = {"allow_writes": True, "punch": "always"}
@@ -80,9 +80,7 @@ class Bench:
             self.world.call_later(2, self.punch)
 
     def punch(self, user="103", direction="in"):
-        record = self.station.terminal.new_record()
-        record.user, record.direction, record.method = user, direction, "face"
-        self.station.write(record, self.world.now())
+        punch_at(self.station, self.world.now(), user, direction=direction, method="face")
 
     async def probe(self):
         if self.idle:

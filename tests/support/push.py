@@ -5,7 +5,7 @@ import asyncio
 from punchbench.conformance.targets.reference import ReferenceConnector
 from punchbench.network.interface import LOOPBACK, Address
 from punchbench.network.line import Line
-from support import on_stage
+from support import on_stage, punch_at
 
 
 class _Call(asyncio.Protocol):
@@ -35,11 +35,7 @@ class Scene:
         self.simulator.push_to(listener.address)
 
     def punch(self, user="207", **details):
-        record = self.terminal.new_record()
-        record.user = user
-        for name, value in details.items():
-            setattr(record, name, value)
-        self.station.write(record, self.stage.world.now())
+        punch_at(self.station, self.stage.world.now(), user, **details)
 
     def sent(self, part):
         return [data for _, data in self.writes if part in data]
