@@ -49,7 +49,7 @@ def bundled_files() -> dict[str, Path]:
 def _matching(wanted: str, twin: Profile | None) -> list[Script]:
     path, bundled = Path(wanted), bundled_files()
     name, _, kind = wanted.partition("/")
-    if path.is_dir() and name not in bundled:
+    if wanted and path.is_dir() and name not in bundled:
         files = _yaml_files(path)
         if not files:
             raise InvalidFile(f"{path}: this folder holds no .yaml file")

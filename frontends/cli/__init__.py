@@ -4,8 +4,10 @@ import copy
 import gc
 import inspect
 import io
+import os
 import sys
 from importlib import import_module
+from typing import Any
 
 import click
 
@@ -41,6 +43,18 @@ class _Commands(click.Group):
         command.help = f"{COMMANDS[cmd_name]}\n\n{inspect.cleandoc(command.help or '')}"
         return command
 
+    def invoke(self, ctx: click.Context) -> Any:
+        """Left to click, each of these would exit with 1, which says that a check failed."""
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again as it exits
+        except OSError as error:
+            click.echo(f"Error: {error}", err=True)
+        except KeyboardInterrupt:
+            click.echo("Error: interrupted", err=True)
+        sys.exit(3)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
@@ -51,7 +65,7 @@ class _Commands(click.Group):
 def main() -> None:
     """Simulators of attendance terminals, and a harness that says what became of every punch.
 
-    Exit codes: 0 passed, 1 a check failed, 2 wrong usage or an invalid file, 3 could not tell.
+    It exits with 0 for a pass, 1 for a failed check, 2 for bad usage or a bad file, and 3 when there is no verdict.
     """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the locale lacks must not end a run

@@ -28,17 +28,11 @@ class CouldNotTell(click.ClickException):
 
 @contextmanager
 def user_errors() -> Iterator[None]:
-    """Ends the command with a message and no traceback. Also a decorator."""
+    """Ends the command with a message if a file is not valid. Also a decorator."""
     try:
         yield
     except (InvalidFile, UnusableDatabase) as error:
         raise BadInput(str(error)) from None
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise CouldNotTell(str(error)) from None
-    except KeyboardInterrupt:
-        raise CouldNotTell("interrupted") from None
 
 
 @contextmanager

@@ -6,11 +6,12 @@ import click
 from ...connector import spool
 from ...connector.config import ConnectorConfig
 from ...connector.daemon import Connector
+from ...network import tls
 from ...network.sockets import SocketNetwork
 from ...runtime.database import Database, connect
 from ...scenarios.yaml_file import load
 from ...timebase.clock import SystemClock
-from .common import FILE, user_errors
+from .common import FILE, BadInput, user_errors
 from .daemons import Stop, run_daemon
 
 
@@ -21,6 +22,10 @@ def command(config_file: Path) -> None:
     """CONFIG is YAML or JSON; the site file that `serve --ready-file` writes will do."""
     config, folder = load(config_file, ConnectorConfig), config_file.parent
     if authority := config.platform.authority:
+        try:
+            tls.verifying_context(folder / authority)
+        except OSError as error:
+            raise BadInput(f"cannot load the certificates in {folder / authority}: {error.strerror}") from None
         config = config.model_copy(
             update={"platform": config.platform.model_copy(update={"authority": folder / authority})}
         )

@@ -22,7 +22,7 @@ from ...wire.settings import unknown
 from ..console.ports import CannotListen, allow_descriptors
 from ..console.punctual_world import SPEED_LIMIT
 from ..console.serving import Options, Serving
-from .common import BadInput, CouldNotTell, stop_signal, user_errors
+from .common import BadInput, CouldNotTell, check_outputs, stop_signal, user_errors
 
 _PORT = click.IntRange(0, 65535)
 _FOR_A_KIND = ("zone", "office", "skew", "ntp", "firmware", "port", "password")
@@ -95,7 +95,7 @@ def _make_way_for(ready_file: Path, scenario: Path) -> None:
     """A site file from an earlier run would tell whoever waits for it that this one is ready."""
     if ready_file.exists() and (not ready_file.is_file() or (scenario.exists() and ready_file.samefile(scenario))):
         raise BadInput(f"--ready-file: {ready_file} is the scenario itself or no ordinary file, and would be replaced")
-    ready_file.parent.mkdir(parents=True, exist_ok=True)
+    check_outputs([ready_file])
     ready_file.unlink(missing_ok=True)
 
 
