@@ -22,6 +22,7 @@ VALUE_LIMIT = 3_000_000  # with every alias written out
 
 Model = TypeVar("Model", bound=BaseModel)
 Place = tuple[str | int, ...]
+_NOTHING = ("", "~", "null", "Null", "NULL")  # unquoted, each is the same as leaving the key out
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _Emitter = getattr(yaml, "CBaseDumper", yaml.BaseDumper)
 
@@ -87,7 +88,7 @@ class _Builder:
         self._values += 1
         value: Any
         if isinstance(event, yaml.ScalarEvent):
-            value = event.value if event.value or event.style else None
+            value = event.value if event.style or event.value not in _NOTHING else None
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
                 raise _refusal(event, f"the alias *{event.anchor} has no anchor before it")
@@ -126,6 +127,14 @@ def _refusal(event: Any, problem: str) -> yaml.MarkedYAMLError:
     return yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
 
 
+def _unseen_cause(source: bytes) -> str:
+    """The parser does not name a wrong kind of space, and an editor does not show one."""
+    if not (found := re.search(rb"^ *(\t)|(?:^|[:-]) *\xc2\xa0", source, re.MULTILINE)):
+        return ""
+    line = source.count(b"\n", 0, found.start()) + 1
+    return f"; line {line} has a {'tab' if found[1] else 'no-break space'} where YAML needs plain spaces"
+
+
 class YamlFile:
     def __init__(self, name: str, source: bytes) -> None:
         self.name = name
@@ -136,7 +145,8 @@ class YamlFile:
             self.data = _Builder(source).document()
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
-            raise InvalidFile(f"{name}:{line}: {error.problem}" + f" ({error.context})" * bool(error.context)) from None
+            problem = f"{error.problem}" + f" ({error.context})" * bool(error.context)
+            raise InvalidFile(f"{name}:{line}: {problem}{_unseen_cause(source)}") from None
         except yaml.reader.ReaderError as error:
             line = source.count(b"\n", 0, error.position) + 1
             raise InvalidFile(f"{name}:{line}: not UTF-8 or UTF-16 text ({error.reason}); save it as UTF-8") from None
@@ -203,7 +213,7 @@ class _Dumper(yaml.BaseDumper):
                 self.DEFAULT_SEQUENCE_TAG, [*map(self.represent_data, data)], flow_style=_is_flat(data)
             )
         text = str(data).lower() if isinstance(data, bool) else str(data)
-        return yaml.ScalarNode(self.DEFAULT_SCALAR_TAG, text, style=None if text else '"')
+        return yaml.ScalarNode(self.DEFAULT_SCALAR_TAG, text, style='"' if text in _NOTHING else None)
 
 
 def _is_flat(values: Any) -> bool:

@@ -43,7 +43,8 @@ def step(text):
         (GATE.replace("}", ", clock: {drift: 2h}}"), "5: terminals.gate.clock.drift: Input should be less than"),
         (GATE + "format: 2", "6: format: unknown value '2'"),
         (GATE + "steps: [\n", "7: did not find expected node content"),
-        (GATE + "\ttitle: tabs", "6: found character that cannot start any token"),
+        (GATE + "\ttitle: tabs", "line 6 has a tab where YAML needs plain spaces"),
+        (GATE + "title:\xa0pasted\nabout: it", "line 6 has a no-break space where YAML needs plain spaces"),
         (GATE + "---\ntitle: two", "6: a second document starts here"),
         (GATE + "title: " + "[" * 40, "6: nested deeper than the limit of 32"),
     ],
@@ -120,6 +121,12 @@ def test_any_damage_gives_a_scenario_or_a_named_error(at, length, damage):
     clean = scenario_text(step("{at: 1m, punch: {user: 1}}\n  - {at: 2m, outage: {of: gate, for: 5m}}")).encode()
     with contextlib.suppress(InvalidFile):
         assert scripts_from(YamlFile("damaged.yaml", clean[:at] + damage + clean[at + length :]), "damaged")
+
+
+def test_an_unquoted_null_is_no_value_and_a_quoted_one_is_text():
+    assert YamlFile("site.json", b'{"password": null, "user": "null", "serial": ~}').data == {"user": "null"}
+    words = {"users": ["null", "NULL", "~", ""]}
+    assert YamlFile("dumped.yaml", dump(words).encode()).data == words
 
 
 @pytest.mark.parametrize("command", ["run", "check", "serve"])
