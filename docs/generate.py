@@ -65,10 +65,16 @@ def _default(field: dict[str, Any]) -> str:
     return _code(default)
 
 
-def _fields(schema: dict[str, Any]) -> Iterable[list[str]]:
+def _meaning(field: dict[str, Any], models: dict[str, Any]) -> str:
+    """A key that holds a model, and says nothing itself, takes that model's first sentence."""
+    name = field.get("anyOf", [field])[0].get("$ref", "").rpartition("/")[2]
+    return str(field.get("description") or re.split(r"(?<=\.)\s", models.get(name, {}).get("description", ""))[0])
+
+
+def _fields(schema: dict[str, Any], models: dict[str, Any]) -> Iterable[list[str]]:
     for key, field in schema.get("properties", {}).items():
         default = "required" if key in schema.get("required", ()) else _default(field)
-        yield [_code(key), _values(field), default, field.get("description", "")]
+        yield [_code(key), _values(field), default, _meaning(field, models)]
 
 
 def model(*paths: str) -> str:
@@ -82,7 +88,7 @@ def model(*paths: str) -> str:
     return "\n".join(
         f"### {name}\n\n"
         + (f"{schema['description']}\n\n" if "description" in schema else "")
-        + _table(["Key", "Value", "Default", "Meaning"], _fields(schema))
+        + _table(["Key", "Value", "Default", "Meaning"], _fields(schema, used))
         for name, schema in (schemas | used).items()
         if "properties" in schema
     )
@@ -90,7 +96,8 @@ def model(*paths: str) -> str:
 
 def switches(kind: Any) -> str:
     schema = simulator_type(kind).firmware_type.model_json_schema()
-    rows = ([*row, field["mark"]] for row, field in zip(_fields(schema), schema["properties"].values(), strict=True))
+    marks = (field["mark"] for field in schema["properties"].values())
+    rows = ([*row, mark] for row, mark in zip(_fields(schema, {}), marks, strict=True))
     return _table(["Switch", "Values", "Default", "Meaning", "Evidence"], rows)
 
 

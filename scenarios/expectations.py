@@ -14,8 +14,11 @@ class ExpectedDay(Settings):
     user: UserId
     """The employee's code."""
     date: WallField
+    """The working day; the date alone will do."""
     first: WallField
+    """Its first punch, in the office's wall time."""
     last: WallField
+    """Its last punch."""
 
 
 class Expect(Settings):

@@ -53,10 +53,13 @@ class Crash(Settings):
     """A daemon dies without any clean-up, at a chosen point, and is started again."""
 
     of: Literal["connector", "platform"]
+    """Which one dies."""
     when: Literal["before_commit", "after_commit"] = "after_commit"
+    """Before the commit its write is lost; after it, the write is kept and nothing that follows is done."""
     nth: int = Field(1, ge=1)
     """Which commit to its database, counting from this step."""
     down_for: Delay = 0
+    """How long it stays down."""
 
 
 class Fault(Settings):
@@ -65,6 +68,7 @@ class Fault(Settings):
     of: Name
     """`platform` or a terminal."""
     do: Mishap
+    """What goes wrong; the page on faults describes each."""
     request: Name | None = None
     """Part of the request's name, in any case, or one of the words `log`, `clock` and `count`. Default: any request."""
     nth: Count = 1

@@ -29,6 +29,8 @@ Moment = Annotated[str, AfterValidator(_checked_moment), text_schema("30m", "202
 
 
 class AtTerminal(Settings):
+    """A step that only needs to say where."""
+
     terminal: Name | None = None
     """May be left out when there is only one."""
 
@@ -37,9 +39,13 @@ class Punch(AtTerminal):
     """Someone punches."""
 
     user: UserId
+    """The user's id on the terminal."""
     direction: Direction = "none"
+    """The key that the person presses, if any."""
     method: Method = "finger"
+    """How the person is recognised."""
     photo: Photo = "none"
+    """The picture that goes with the punch, on a kind that sends one."""
     count: Count = 1
     """Makes a run of punches."""
     every: Delay = 1
@@ -52,13 +58,16 @@ class Noise(AtTerminal):
     """The terminal logs something that is no punch, if its kind logs such things."""
 
     kind: NoiseKind
+    """A known user turned away, an unknown person, a door event, an alarm, or a record with no real date."""
     user: UserId | None = None
+    """The id that the record carries."""
 
 
 class Administer(AtTerminal):
     """An administrator enrols or deletes someone at the terminal."""
 
     user: UserId
+    """The user's id on the terminal."""
 
 
 class SetClock(AtTerminal):
@@ -67,6 +76,7 @@ class SetClock(AtTerminal):
     skew: Shift | None = None
     """The new screen minus the office's true wall time."""
     to: WallField | None = None
+    """What the screen shows afterwards."""
 
     @model_validator(mode="after")
     def _one_way(self) -> Self:
@@ -79,7 +89,9 @@ class SetZone(AtTerminal):
     """A person changes the terminal's zone or its source of time."""
 
     zone: ZoneField | None = None
+    """The zone that it believes from now on. By default it stays."""
     mode: Literal["manual", "ntp"] | None = None
+    """Set by hand, or synced. By default it stays."""
     keep: Literal["instant", "screen"] = "instant"
     """With `instant` the screen jumps; with `screen` the person also keys the old digits back in."""
 
@@ -88,6 +100,7 @@ class PowerCut(AtTerminal):
     """The terminal is off. Nobody can punch meanwhile."""
 
     length: Delay = Field(0, alias="for")
+    """How long it stays off."""
     clock_lost: bool = True
     """It comes back in the year 2000."""
 
@@ -98,6 +111,7 @@ class Outage(Settings):
     of: Name
     """`platform`, `connector` or a terminal."""
     length: Duration = Field(alias="for")
+    """How long it lasts."""
     silent: bool = False
     """Connections hang instead of being reset."""
 
@@ -108,6 +122,7 @@ class WrongPassword(Settings):
     of: Name
     """`platform` or a terminal."""
     length: Duration = Field(alias="for")
+    """How long it lasts."""
 
 
 class Command(AtTerminal):
@@ -118,6 +133,7 @@ class Command(AtTerminal):
     backfill: Duration | None = None
     """Bring in the punches of this long a past."""
     set_clock: Literal["now"] | None = None
+    """Ask the connector to set the terminal's clock."""
 
     @model_validator(mode="after")
     def _one_button(self) -> Self:
@@ -137,6 +153,7 @@ class Map(Settings):
     """An operator says which employee a user is."""
 
     user: UserId
+    """The user's id on the terminal."""
     employee: UserId | None = None
     """The employee's code, by default the user's id. An employee who is missing is added."""
 
@@ -145,7 +162,9 @@ class PhonePunch(Settings):
     """Someone punches on a phone, straight to the platform."""
 
     employee: UserId
+    """The employee's code."""
     direction: Direction = "none"
+    """What the person chooses, if anything."""
 
 
 class Happening(Settings):
@@ -154,7 +173,9 @@ class Happening(Settings):
     punch: Punch | None = None
     noise: Noise | None = None
     enrol: Administer | None = None
+    """An administrator adds a user at the terminal."""
     delete_user: Administer | None = None
+    """An administrator removes a user at the terminal."""
     set_clock: SetClock | None = None
     set_zone: SetZone | None = None
     power_cut: PowerCut | None = None
@@ -163,6 +184,7 @@ class Happening(Settings):
     outage: Outage | None = None
     wrong_password: WrongPassword | None = None
     restart: Literal["connector", "platform"] | None = None
+    """That daemon is stopped and started again. It keeps its files."""
     upgrade: Literal["connector"] | None = None
     """The reference connector is restarted with the fixes that `before_upgrade` left out."""
     crash: Crash | None = None
@@ -188,7 +210,7 @@ class Happening(Settings):
 
 
 class Step(Happening):
-    """Something that happens, and when."""
+    """Something that happens, and when: `at`, and exactly one of the other keys."""
 
     at: Moment
-    """True time elapsed since the start, or an office wall time."""
+    """How long after `start` it happens, or what a right clock in the office shows then."""

@@ -12,12 +12,12 @@ from .fields import PUNCH_LIMIT, TERMINAL_LIMIT, Count, Name, UserId
 
 
 class ClockSpec(Settings):
-    """A terminal's clock at the start. The default is a right clock in the office's zone."""
+    """A terminal's clock at the start. With no keys, it shows the office's time and believes the office's zone."""
 
     zone: ZoneField | None = None
     """The zone that the terminal believes: +08:00, CST-8:00:00 or an IANA name."""
     mode: Literal["manual", "ntp"] = "manual"
-    """Under `ntp` the screen is true time in the terminal's zone, whatever `skew` says."""
+    """`ntp` ignores `skew`: the clock has the right instant, and shows it in the zone that it believes."""
     ntp_reachable: bool = True
     """Off, a terminal on NTP never syncs, and runs free from `skew`."""
     skew: Shift = 0
@@ -30,12 +30,15 @@ class HistoryRow(Settings):
     """A record that is already in the log at the start."""
 
     user: UserId
+    """The user's id on the terminal."""
     time: WallField
     """What the screen showed."""
     made: WallField | None = None
     """The office's true wall time then, if it differs."""
     direction: Direction = "none"
+    """The key that the person presses, if any."""
     method: Method = "finger"
+    """How the person is recognised."""
     garbled: bool = False
     """The record is dated 30 February, and is no punch."""
     owed: bool = False
@@ -46,10 +49,13 @@ class Older(Settings):
     """Evenly spaced punches that end before the start, ahead of `history` in the log."""
 
     punches: Count
+    """How many there are."""
     every: Duration = 300
+    """The gap between them."""
     users: Count = 10
     """How many people take turns; their ids count from 101."""
     owed: bool = False
+    """The connector must deliver them without being asked to."""
 
 
 class TerminalSpec(Settings):
@@ -70,9 +76,11 @@ class TerminalSpec(Settings):
     """Names by user id. Anyone else who punches is enrolled without a name."""
     older: Older | None = None
     history: list[HistoryRow] = []
+    """Records that are in the log at the start, in the log's order."""
     port: int = Field(0, ge=0, le=65535)
     """On real sockets; by default a free one."""
     serial: Name | None = None
+    """By default one is made from the terminal's name."""
     password: str | None = None
     """On a ZKTeco, the comm key."""
     push_to: AddressField | None = None

@@ -17,16 +17,21 @@ class Workdays(Settings):
     """People who punch in and out each working day, a little early or late, the same way on every run."""
 
     terminal: Name | None = None
+    """May be left out when there is only one."""
     users: list[UserId] = Field(min_length=1)
+    """Their ids on the terminal."""
     arrive: TimeOfDay = Field(9 * HOUR, alias="in")
+    """When they arrive, by a right clock in the office."""
     leave: TimeOfDay = Field(17 * HOUR + 30 * MINUTE, alias="out")
     """If it is not after `in`, it is on the next day."""
     days: list[Weekday] = ["mon", "tue", "wed", "thu", "fri"]
+    """The days on which they arrive."""
     spread: Delay = Field(10 * MINUTE, le=6 * HOUR)
     """How far either side of the hour a punch may fall."""
     labelled: bool = True
     """People press in or out."""
     method: Method = "finger"
+    """How they are recognised."""
     days_before: int = Field(0, ge=0, le=3660)
     """Days before the start that are already in the terminal's history."""
 
