@@ -141,11 +141,15 @@ class HttpSession:
             return None, "the terminal asks for no password"
         for uses in range(most):
             answer = await self._signed(signer, self._clock_target)
-            if answer.status == 401:
-                measured(uses)
-                await self.ask("GET", self._clock_target)  # a good login, in case that was counted as a failed one
-                is_renewed = bool(_challenge_in(answer))
-                return is_renewed, f"use {uses + 1} of a nonce got 401 {'with a' if is_renewed else 'and no'} challenge"
+            if answer.status == 200:
+                continue
+            seen = f"use {uses + 1} of a nonce got {answer.status}"
+            if answer.status >= 500:
+                return None, f"{seen}, which says nothing of the nonce"
+            measured(uses)
+            await self.ask("GET", self._clock_target)  # a good login, in case that was counted as a failed one
+            is_renewed = bool(_challenge_in(answer))
+            return is_renewed, f"{seen} {'with a' if is_renewed else 'and no'} challenge"
         measured(None)
         return True, f"a nonce was accepted {most} times"
 

@@ -297,3 +297,15 @@ def test_an_empty_log_is_undecided_until_someone_punches(kind):
     assert "record-times" in alone.outcomes(None)
     guided = Bench(kind, empty, writes | {"punch": "if_empty"}).run()
     assert guided.result.exit_code == 0, guided.result.scenarios[0].reason
+
+
+@pytest.mark.parametrize(("status", "ok"), [(400, False), (403, False), (503, None)])
+def test_a_used_nonce_that_gets_some_other_error_is_not_counted_as_accepted(status, ok):
+    def answer(self, request, body):
+        is_reused = "nc=00000002" in request.headers.get("Authorization", "")
+        return dahua.cgi.error(status) if is_reused else self.sound.answer(self, request, body)
+
+    bench = Bench("dahua", prepare=defect(answer=answer)).run()
+    check = bench.findings.checks["nonce-renewed"]
+    assert (check.ok, f"got {status}" in check.detail) == (ok, True)
+    assert bench.findings.switches.get("one_use_nonce") is not False
