@@ -80,7 +80,7 @@ _RULES = {
         "park-unmapped": "A punch whose user is unknown or ambiguous is parked.",
         "replay-on-mapping": "Mapping a user releases their parked punches, and rebuilds those days.",
         "photo-never-blocks": "A corrupt or oversized photo is dropped, and its punch is stored.",
-        "admin-audit": "Enrolments and deletions at the terminal are recorded.",
+        "admin-audit": "The platform keeps a trail of who was enrolled or deleted at the keypad.",
     },
     "H": {
         "same-second": "A read starts at the watermark's own second.",

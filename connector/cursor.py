@@ -8,7 +8,7 @@ from ..timebase.durations import spell_duration
 from ..timebase.moments import DAY, Instant, Wall, format_wall, midnight
 from ..wire.platform_api import Command
 from .context import Context, log
-from .interpreter import stated_instant
+from .interpreter import stated_instant, synced_since
 from .judge import judge
 from .position import CLOCK_SLACK, DEFAULT_REWIND, LONGEST_REWIND, Position, Sighting
 from .readers.reader import START_OF_LOG, ClockReading, Entry, Reader
@@ -193,6 +193,6 @@ class Cursor:
         then = sighting.at if sighting else None
         if self._sighted is not None:
             then = now - (context.pc.monotonic() - self._sighted)
-        convert = bool(sighting and then is not None and context.interpreter.in_wrong_zone(sighting.reading, then))
-        judge(context, self._terminal, now, convert=convert)
+        converts = sighting and then is not None and context.interpreter.in_wrong_zone(sighting.reading, then)
+        judge(context, self._terminal, now, synced_since(now, self.position.steady_since) if converts else None)
         self._has_unjudged = False

@@ -14,6 +14,12 @@ def stated_instant(reading: ClockReading) -> Instant | None:
     return None if reading.offset is None else instant_at(reading.screen, reading.offset)
 
 
+def synced_since(now: Instant, steady_since: Instant | None) -> Instant:
+    """The earliest stamp that a clock which is in sync now can vouch for."""
+    oldest = now - _OLDEST_BACKLOG
+    return oldest if steady_since is None else max(oldest, steady_since)
+
+
 class Interpreter:
     def __init__(self, zone: Zone) -> None:
         self.zone = zone
@@ -70,5 +76,4 @@ class Interpreter:
         if not reading.ntp or now is None or entry.screen is None or entry.offset is None:
             return None
         made = instant_at(entry.screen, entry.offset)
-        earliest = now - _OLDEST_BACKLOG if steady_since is None else steady_since
-        return made if earliest <= made <= now + TOLERANCE else None
+        return made if synced_since(now, steady_since) <= made <= now + TOLERANCE else None

@@ -3,17 +3,20 @@
 from ..timebase.moments import EARLIEST, Instant, Wall, format_wall
 from .config import TerminalConfig
 from .context import Context
+from .interpreter import TOLERANCE
 
 
-def judge(context: Context, terminal: TerminalConfig, now: Instant, *, convert: bool) -> None:
-    """With `convert`, the terminal is on NTP in a wrong zone, and its punches go by their instants."""
+def judge(context: Context, terminal: TerminalConfig, now: Instant, convert_from: Instant | None) -> None:
+    """With `convert_from`, the terminal has been on NTP in a wrong zone since then, and goes by its instants."""
     spool, zone = context.spool, context.zone
     installed = zone.wall(context.added[terminal.serial])
     queued: list[tuple[Wall, int]] = []
     history, garbled = [], []
     future: dict[int, Wall] = {}
     for row, punch in spool.unjudged(terminal.serial):
-        time = zone.wall(punch.synced) if convert and punch.synced is not None else punch.time
+        time = punch.time
+        if convert_from is not None and punch.synced is not None and convert_from <= punch.synced <= now + TOLERANCE:
+            time = zone.wall(punch.synced)
         if time is None or punch.time is None or time < EARLIEST:  # the platform would refuse its whole batch
             garbled.append(row)
         elif context.interpreter.is_future(time, now):
