@@ -10,7 +10,7 @@ from ...wire.zkteco.times import encode_time
 from .adms_server import ERROR_DELAY, AdmsServer, Request
 from .checks import WRITES
 from .clocks import SHIFT, is_near, to_the_end
-from .findings import Findings
+from .findings import Findings, Outcome
 from .plan import PUNCH_NOW
 from .pushed import MOST_ACKNOWLEDGEMENTS, Stamp, screen_in
 
@@ -195,5 +195,14 @@ class AdmsProbe(AdmsServer):
         deadline = self.after(_QUIET)
         while upload := await self._next_upload(deadline - self.clock.monotonic(), lambda: self.is_set):
             self.refuse(upload)
-        seen = "the terminal took the time" if self.is_set else "the terminal stopped calling. SET THE CLOCK BY HAND"
-        self.findings.decide("clock-restored", self.is_set, seen)
+        self.findings.decide("clock-restored", *self._restored())
+
+    def _restored(self) -> Outcome:
+        switches = self.findings.switches
+        if not self.is_set:
+            return False, "the terminal stopped calling. SET THE CLOCK BY HAND"
+        if not self.was_refused or switches.get("follows_date"):
+            return True, "the terminal took the time"
+        if switches.get("set_time") == "ignored":
+            return True, "nothing that was sent moved the clock"
+        return False, "the terminal refused to set its clock back. SET THE CLOCK BY HAND"

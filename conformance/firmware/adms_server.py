@@ -65,6 +65,7 @@ class AdmsServer(PushProbe[Request]):
         self.date_shift: int | None = 0  # None sends no date
         self.set_screen: int | None = None  # the next poll is told to set the screen this far from the PC's time
         self.is_set = False  # the terminal has reported on that command
+        self.was_refused = False  # its latest report on a command is of a failure
         self.polls = 0  # answered
         self._zone: int | None = None  # as it was given
         self._command_ids = count(1)
@@ -126,7 +127,9 @@ class AdmsServer(PushProbe[Request]):
         elif request.path == text.CDATA and request.table != "OPTIONS":
             self.refuse(request)
         else:
-            self.is_set |= request.path == text.DEVICE_CMD and self.set_screen is None
+            if request.path == text.DEVICE_CMD:
+                self.is_set |= self.set_screen is None
+                self.was_refused = b"Return=-" in (request.body or b"")
             self._send(request, 200, "OK")
 
     def _command(self) -> str | None:

@@ -163,7 +163,7 @@ class HttpSession:
         answer = await self._signed(await self._signer(secrets.token_hex(8)), self._clock_target)
         if answer.status != 200 and read(answer):
             await self.ask("GET", self._clock_target)
-        return answer.status != 200, f"a wrong password got {answer.status}"
+        return None if answer.status >= 500 else answer.status != 200, f"a wrong password got {answer.status}"
 
     @asynccontextmanager
     async def stream(self, target: str) -> AsyncIterator[asyncio.StreamReader | None]:

@@ -12,9 +12,11 @@ from punchbench.simulators.hikvision.login import Login
 from punchbench.simulators.push_terminal import connection
 from punchbench.simulators.push_terminal.outbox import Outbox
 from punchbench.simulators.zkteco import tables
+from punchbench.simulators.zkteco.adms import simulator as adms
 from punchbench.simulators.zkteco.adms import uploader
 from punchbench.simulators.zkteco.adms.client import Client
 from punchbench.simulators.zkteco.session import Session
+from punchbench.wire.zkteco.adms.commands import Return, encode_result
 from punchbench.wire.zkteco.packets import Code, decode_packet, encode_packet
 from support.probe import EVERYTHING, KINDS, Bench, defect
 
@@ -309,3 +311,31 @@ def test_a_used_nonce_that_gets_some_other_error_is_not_counted_as_accepted(stat
     check = bench.findings.checks["nonce-renewed"]
     assert (check.ok, f"got {status}" in check.detail) == (ok, True)
     assert bench.findings.switches.get("one_use_nonce") is not False
+
+
+@pytest.mark.parametrize(
+    ("follows_date", "obeyed", "is_restored"), [(False, 1, False), (True, 1, True), (False, 0, True)]
+)
+def test_an_adms_that_refuses_the_way_back_is_restored_only_if_its_clock_is_right(
+    monkeypatch, follows_date, obeyed, is_restored
+):
+    sets = []
+
+    def carry_out(sound, unit, command):
+        sets.extend([command] * command.text.startswith("SET OPTION"))
+        return encode_result(command, Return.BAD_ARGUMENT, "SET OPTION") if len(sets) > obeyed else sound(unit, command)
+
+    wrapped(adms, "carry_out", carry_out)(None, monkeypatch)
+    bench = Bench("zkteco_adms", {"firmware": {"follows_date": follows_date}}, EVERYTHING).run()
+    error = bench.station.terminal.clock.instant() - bench.world.now()
+    assert (abs(error) < 30, bench.findings.checks["clock-restored"].ok) == (is_restored, is_restored)
+
+
+def test_a_server_error_is_not_taken_for_the_refusal_of_a_wrong_password():
+    def answer(self, request, body):
+        reply = self.sound.answer(self, request, body)
+        return dahua.cgi.error(500) if reply.endswith(dahua.cgi.WRONG_PASSWORD) else reply
+
+    bench = Bench("dahua", {"firmware": {"bad_password": 401}}, EVERYTHING, defect(answer=answer)).run()
+    check = bench.findings.checks["wrong-password"]
+    assert (check.ok, check.detail) == (None, "a wrong password got 500")
