@@ -129,6 +129,7 @@ class History:
     end: Instant
     poll: float = 60
     pc_zone: Zone | None = None  # None if it is the office's
+    still_polls: list[Instant] = field(default_factory=list)  # polls during which scenario time stood still
     terminals: dict[str, TerminalFacts] = field(default_factory=dict)
     punches: list[Made] = field(default_factory=list)
     noise: list[Noted] = field(default_factory=list)

@@ -36,7 +36,8 @@ def _writes(stage: Stage, expect: Expect, what: str | None = None) -> int:
 
 def _stored(stage: Stage, expect: Expect) -> int:
     rows = (row for row in stage.history.rows if expect.terminal in (None, row.terminal) and not row.parked)
-    return sum(expect.user in (None, row.user) for row in rows)
+    users = stage.script.wire_ids(expect.user) if expect.user else None
+    return sum(users is None or row.user in users for row in rows)
 
 
 def _traffic(counter: str) -> Callable[[Stage, Expect], int]:

@@ -31,7 +31,10 @@ class Excuses:
         since: Instant | None = punch.made
         if punch.ordered_at is not None:  # nobody can bring history before the command that asks for it has arrived
             since = chance(terminal, punch.ordered_at, gone.at, COMMAND_DELAY, with_platform=True)
-        return since is not None and chance(terminal, since, gone.at, self._history.poll + gone.queue_time) is not None
+        if since is None:
+            return False
+        unbroken = chance(terminal, since, gone.at, self._history.poll + gone.queue_time)
+        return unbroken is not None or self._reach.was_polled(terminal, since, gone.at)
 
     def for_absence(self, punch: Made) -> str:
         """Empty if the punch must be delivered."""

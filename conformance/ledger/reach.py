@@ -1,6 +1,6 @@
 """When the connector had a fair chance to reach a terminal."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cache
 
@@ -8,6 +8,7 @@ from ...stage.history import History
 from ...timebase.moments import Instant
 
 _READ_TIME = 5  # seconds that a poll needs to be left alone
+_STILL_READ_TIME = 0.005  # the same, if time stands still meanwhile
 
 
 class Reach:
@@ -52,9 +53,17 @@ class Reach:
         stretches = self.stretches(terminal, start, end, with_platform=with_platform)
         return next((first + needed for first, last in stretches if last - first >= needed), None)
 
+    def was_polled(self, terminal: str, start: Instant, end: Instant) -> bool:
+        """In reach for a poll interval in all, with a poll that nothing interrupted."""
+        polls, stretches = self._history.still_polls, list(self.stretches(terminal, start, end))
+        return sum(last - first for first, last in stretches) >= self._history.poll and any(
+            bisect_right(polls, first) < bisect_left(polls, last) for first, last in stretches
+        )
+
     def first_read(self, terminal: str) -> Instant | None:
         """The first contact that nothing interrupted; None if there was none."""
+        needed = _STILL_READ_TIME if self._history.still_polls else _READ_TIME
         for contact in self._history.terminals[terminal].first_contacts:
-            if self.first_chance(terminal, contact, contact + _READ_TIME, _READ_TIME - 1e-3) is not None:
+            if self.first_chance(terminal, contact, contact + needed, needed - 1e-3) is not None:
                 return contact
         return None

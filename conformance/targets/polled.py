@@ -46,6 +46,8 @@ class PolledProgram(Program):
 
     async def _take_turn(self, slot: int) -> None:
         booking, self._last_slot = self._next, slot
+        if not self.stage.world.speed:
+            self.stage.history.still_polls.append(self.stage.world.now())
         try:
             if not await self.poll():
                 await self._hung()

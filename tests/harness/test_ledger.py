@@ -114,6 +114,18 @@ def test_a_wipe_excuses_only_what_was_out_of_reach(spans, polled, fate):
     assert judged([made(10, gone=Gone(T + 1000, "person"))], [], spans=spans, facts={"polled": polled})[0] == [fate]
 
 
+@pytest.mark.parametrize(("wiped", "polls", "fate"), [(90, [60], "lost"), (90, [45], "excused"), (75, [60], "excused")])
+def test_broken_reach_adds_up_if_a_poll_fell_in_it(wiped, polls, fate):
+    punch, polls = made(10, gone=Gone(T + wiped, "person")), [T + at for at in polls]
+    assert judged([punch], [], spans=[down("gate", 40, 50)], still_polls=polls)[0] == [fate]
+
+
+def test_a_first_read_that_took_no_time_is_not_undone_by_what_follows():
+    more = {"spans": [down("gate", 2, 3)], "facts": {"first_contacts": [T, T + 60]}}
+    assert judged([made(30, -600)], [], **more)[0] == ["excused"]
+    assert judged([made(30, -600)], [], still_polls=[T, T + 60], **more)[0] == ["lost"]
+
+
 def test_shifts_are_paired_with_their_own_punches():
     history = History(RuleZone(0), T, T + 7200, terminals={"gate": TerminalFacts("zkteco")})
     history.punches = [made(at) for at in (100, 2000, 5000, 9000)]
