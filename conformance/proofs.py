@@ -1,4 +1,4 @@
-"""Proves each fix by two runs of one scenario that differ in that fix alone."""
+"""Proves each fix by playing a scenario twice: with the fix taken out, and with it in."""
 
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
@@ -34,6 +34,9 @@ class Outcome(NamedTuple):
             return f"{proof.fails} passes with the fix reverted"
         if not green.ok:
             return f"{proof.fails} fails with the fix present: {green.detail}"
+        if self.present.verdict == "failed" and not proof.without:
+            failed = ", ".join(check.id for check in self.present.checks if not check.ok)
+            return f"the scenario fails {failed} with the fix present"
         given = [diagnosis.id for diagnosis in self.reverted.diagnoses]
         if proof.diagnosis and proof.diagnosis not in given:
             return f"the diagnosis is {', '.join(given) or 'missing'}, not {proof.diagnosis}"

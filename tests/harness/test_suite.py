@@ -53,6 +53,16 @@ def test_a_scenario_that_cannot_fail_proves_nothing():
     )
 
 
+def test_a_scenario_that_fails_even_with_the_fix_proves_nothing():
+    [script] = select(["quick-punches/zkteco"])
+    red, green = (run_script(script, ReferenceTarget()) for _ in range(2))
+    red.check("no-shift").ok = green.check("no-loss").ok = False
+    red.verdict = green.verdict = "failed"
+    assert Outcome(Trial(script, Proof(fix="same-second", fails="no-shift")), red, green).flaw == (
+        "the scenario fails no-loss with the fix present"
+    )
+
+
 def test_the_incident_plays_every_poll_and_passes():
     result = run_script(*select([INCIDENT]), ReferenceTarget())
     assert result.verdict == "passed"
