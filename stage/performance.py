@@ -54,6 +54,15 @@ def _keep_sampling(stage: Stage, progress: Progress | None) -> None:
     tick()
 
 
+async def _let_faults_fire(stage: Stage, since: float) -> None:
+    """Faults pile up between slow polls, and each may end a poll, so polls go on while they set any off."""
+    while waiting := len(stage.unfired):
+        since += stage.history.poll
+        await stage.world.reach(since + 1)
+        if len(stage.unfired) >= waiting:
+            return
+
+
 async def perform(stage: Stage, progress: Progress | None = None) -> History:
     """The terminals and the platform must be listening, and `stage.connector` set but not started."""
     world, scenario, history = stage.world, stage.script.scenario, stage.history
@@ -64,9 +73,7 @@ async def perform(stage: Stage, progress: Progress | None = None) -> History:
     duration = scenario.duration + await play_steps(stage, played)
     await world.reach(duration)
 
-    # A fault that waits for the last poll may still fire, so that poll comes first.
-    if stage.unfired:
-        await world.reach(duration + history.poll + 1)
+    await _let_faults_fire(stage, duration)
     stage.lift_faults()
     lifted = world.monotonic()
     drain_time = max(station.simulator.drain_time() for station in stage.stations.values())

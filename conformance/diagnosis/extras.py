@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from ...reports.model import Diagnosis
 from ...stage.history import History
 from ...timebase.moments import Wall, format_wall
+from ...wire.settings import unknown
 from ..ledger.fates import Account, Ledger
 
 _MOST_EXAMINED = 2000
@@ -87,7 +88,10 @@ def _why_phantoms(ledger: Ledger) -> Iterator[Diagnosis]:
         for time in account.fits
     }
     for row in ledger.phantoms[:_MOST_EXAMINED]:
-        if (user := missing.get((row.terminal, row.time))) and user != row.user:
+        if row.terminal not in history.terminals:
+            mistake = unknown("terminal", row.terminal, history.terminals)
+            yield Diagnosis("unknown-terminal", f"A punch was stored under the {mistake}")
+        elif (user := missing.get((row.terminal, row.time))) and user != row.user:
             yield Diagnosis(
                 "id-changed", f"A punch by user {user!r} was stored under {row.user!r}: the id was changed on the way."
             )

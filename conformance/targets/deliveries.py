@@ -1,6 +1,7 @@
 """Reads the punches that a program delivers in a format of its own."""
 
 import json
+import re
 from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
@@ -9,11 +10,11 @@ from ...scenarios.yaml_file import Mistake, mistakes_at
 from ...stage.history import Row
 from ...stage.stage import Stage
 from ...timebase.moments import Instant, Wall, from_datetime
-from ...wire.settings import unknown
 from .messages import Punch
 from .target_file import PunchFormat
 
 ROW_LIMIT = 2_000_000
+_WORD = re.compile(rb"\w+")
 _PER_SECOND = {"unix": 1, "unix_ms": 1000}
 
 
@@ -21,11 +22,12 @@ class Unreadable(Exception):
     """Something that is meant as a punch cannot be read as one, so the ledger would be incomplete."""
 
 
-def pick(record: Any, path: str) -> Any:
+def pick(record: Any, path: str, *, null: Any = None) -> Any:
+    """None if there is no such field, and `null` if it is there but empty."""
     if isinstance(record, Mapping) and path in record:
-        return record[path]
+        return null if record[path] is None else record[path]
     first, _, rest = path.partition(".")
-    return pick(record.get(first), rest) if rest and isinstance(record, Mapping) else None
+    return pick(record.get(first), rest, null=null) if rest and isinstance(record, Mapping) else None
 
 
 def parse_json(data: bytes) -> Any:
@@ -44,6 +46,7 @@ class Deliveries:
         self._merges = merges
         self._rows: dict[object, Row] = {}
         self._user_key = json.dumps(format.user.rpartition(".")[2]).encode()
+        self._users = {word for user in stage.script.users() for word in _WORD.findall(user.encode())}
         self._names = {
             alias: station.unit.name
             for aliases in (
@@ -57,6 +60,7 @@ class Deliveries:
         }
         self.other_lines = 0
         self.first_other = ""
+        self.may_hide_punches = False  # another line names a user, so it may be a punch in some other format
 
     @property
     def rows(self) -> list[Row]:
@@ -68,10 +72,12 @@ class Deliveries:
             record = parse_json(line)
             if record is None:
                 raise Unreadable(f"{line[:200].decode(errors='replace')!r} is not JSON; print one punch to a line")
-            if isinstance(record, list) or pick(record, self._format.user) is not None:
+            nobody = None if pick(record, self._format.time) is None else ""
+            if isinstance(record, list) or pick(record, self._format.user, null=nobody) is not None:
                 self.add_all(record)
                 return
         self.other_lines += 1
+        self.may_hide_punches = self.may_hide_punches or not self._users.isdisjoint(_WORD.findall(line))
         self.first_other = self.first_other or line[:200].decode(errors="replace")
 
     def add_all(self, records: Any, shared: Any = None) -> None:
@@ -98,6 +104,8 @@ class Deliveries:
             for name in Punch.model_fields
             if (value := pick(source, getattr(self._format, name))) is not None
         }
+        if pick(record, self._format.user, null="") == "":  # a door event, delivered as a punch by nobody
+            fields.setdefault("user", "")
         if "direction" in fields:
             word = str(fields["direction"]).lower()
             words = {key.lower(): direction for key, direction in self._format.directions.items()}
@@ -110,9 +118,7 @@ class Deliveries:
             return next(iter(stations))
         if given is None:
             raise Mistake(("terminal",), "it is needed when there are several terminals")
-        if given not in self._names:
-            raise Mistake(("terminal",), unknown("terminal", given, stations))
-        return self._names[given]
+        return self._names.get(given, given)
 
     def _wall(self, text: str) -> Wall:
         office, style = self._stage.history.zone, self._format.time_format

@@ -47,6 +47,10 @@ def too_exact(script: Script, *, time_runs: bool) -> str | None:
     return None
 
 
+def is_over_between_polls(script: Script, poll: float) -> bool:
+    return script.scenario.duration < poll and any(cue.action not in _EVERYDAY for cue in script.cues)
+
+
 def disturbs_platform(cue: Cue) -> bool:
     return "platform" in (cue.value, getattr(cue.value, "of", None))
 

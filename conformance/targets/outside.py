@@ -171,4 +171,9 @@ class OutsideTarget(Target):
             remarks.append(
                 f"The platform's faults did not touch the target, which has `delivers: {self.file.delivers}`."
             )
+        if not pace.speed and fairness.is_over_between_polls(script, pace.poll):
+            remarks.append(
+                f"The scenario was over before the target's second poll, at {spell_duration(pace.poll)}. A fault that"
+                " needs a read between two steps could not show; play it with a shorter `poll` too."
+            )
         return remarks

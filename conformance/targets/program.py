@@ -186,7 +186,7 @@ class Program(ConnectorUnderTest):
             history.troubles.append("it could not be confirmed that the target had the scenario's clock")
         if instead := self._sent_instead():
             is_owed = any(punch.asked_for or not punch.in_history for punch in history.punches)
-            if is_owed and not history.rows:
+            if is_owed and not history.rows and (self._catch_all or self._deliveries.may_hide_punches):
                 history.troubles.append(f"nothing that the target sent is a punch. {instead}")
             else:
                 history.notes.append(instead)

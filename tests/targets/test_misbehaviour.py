@@ -84,13 +84,15 @@ def test_a_later_crash_is_an_error_unless_it_is_to_be_restarted(tmp_path, pids, 
     ("code", "reason"),
     [
         ("pass", "never reached a terminal"),
-        ("read(); print('no punch today')", "nothing that the target sent is a punch"),
-        ("read(); sys.stdout.buffer.write(bytes(range(256)) * 999)", "nothing that the target sent is a punch"),
+        ("read(); print('007,2026-10-29 11:05:00')", "nothing that the target sent is a punch"),
+        (
+            "read(); sys.stdout.buffer.write(bytes(range(256)) * 999 + b' 007')",
+            "nothing that the target sent is a punch",
+        ),
         ("""deliver(); print('{"user": "7", "ti')""", "is not JSON"),
         ("""deliver(); print('{"user": "7"}')""", "the field 'time': this key is required"),
         ("""deliver(); print('{"user": "7", "time": "noon"}')""", "'noon' does not fit"),
         ("""deliver(); print('{"user": [], "time": "2026-10-29"}')""", "the field 'user'"),
-        ("""deliver(); print('{"user": 7, "time": "2026-10-29", "terminal": "gat"}')""", "did you mean 'gate'"),
         ("while True: sys.stdout.write('x' * 99999); time.sleep(0.001)", "the target hung"),
     ],
 )
@@ -105,8 +107,9 @@ def test_a_program_that_does_not_exist(tmp_path):
     assert result.verdict == "error" and "'./no-such-program' was not found" in result.reason
 
 
-def test_reading_but_delivering_nothing_is_a_loss(tmp_path):
-    result = judged(tmp_path, "read()", MODES["once"])
+@pytest.mark.parametrize("code", ["read()", "read(); print('0 new punches')"])
+def test_reading_but_delivering_nothing_is_a_loss(tmp_path, code):
+    result = judged(tmp_path, code, MODES["once"])
     assert (result.verdict, result.punches[0].fate) == ("failed", "lost")
 
 

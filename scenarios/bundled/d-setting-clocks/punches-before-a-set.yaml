@@ -5,6 +5,7 @@ zone: Asia/Kathmandu
 start: 2026-10-29 11:00
 duration: 20m
 kinds: [hikvision, dahua]
+needs: [sets-clocks]
 terminals:
   gate:
     clock: {skew: 10m}

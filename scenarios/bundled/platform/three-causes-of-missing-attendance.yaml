@@ -1,4 +1,4 @@
-title: An unmapped user, an offline terminal and a stopped connector
+title: Nobody is mapped, the terminal is offline, or the connector has stopped
 about: >
   Each makes attendance go missing, and each calls for a different person. The health view must tell them apart.
 tags: [platform]

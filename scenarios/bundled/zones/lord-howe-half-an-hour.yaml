@@ -1,4 +1,5 @@
 title: Summer time ends on Lord Howe Island, where it is worth half an hour
+about: A Dahua has no rule for a change of half an hour, so its screen stays ahead until someone sets it.
 tags: [zone, clock]
 zone: Australia/Lord_Howe
 start: 2027-04-04 01:30
