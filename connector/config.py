@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from ..network.fields import AddressField, HttpUrlField
+from ..network.tls import parse_fingerprint
 from ..timebase.fields import Duration, WallField, ZoneField
 from ..wire.platform_api import Name
 from ..wire.punches import Kind
@@ -17,8 +18,11 @@ PushKind = Literal["push_terminal", "zkteco_adms", "hikvision"]
 
 class PlatformAccess(Settings):
     url: HttpUrlField
+    """Where the platform is: `http://` or `https://`."""
     key: str
+    """Names this connector to the platform."""
     secret: str = Field(repr=False)
+    """What requests are signed with."""
     authority: Path | None = None
     """A PEM file to verify the platform's certificate against, in place of the system's authorities."""
     token: str | None = Field(None, repr=False)
@@ -27,18 +31,23 @@ class PlatformAccess(Settings):
 
 class TerminalConfig(Settings):
     name: Name
+    """What the log calls it."""
     kind: Kind
     serial: Name
     """What the platform knows the terminal by."""
     host: str | None = None
+    """Required for a kind that is polled."""
     port: int | None = Field(None, ge=0, le=65535)
+    """By default 4370 on a ZKTeco, and otherwise 80, or 443 with `https`."""
     username: str = "admin"
+    """The account on a Hikvision or Dahua."""
     password: str = Field("", repr=False)
     """On a ZKTeco, the comm key."""
     udp: bool = False
     """ZKTeco only."""
     https: bool = False
-    fingerprint: str | None = None
+    """The Hikvision or Dahua serves HTTPS."""
+    fingerprint: Annotated[str, AfterValidator(parse_fingerprint)] | None = None
     """The SHA-256 of a self-signed certificate to pin. Without it, HTTPS is verified in the usual way."""
     push_to: AddressField | None = None
     """Where the terminal dials. The connector listens there unless `listen` names an address for its kind."""
@@ -75,6 +84,7 @@ class ConnectorConfig(ConnectorOptions):
     """The office's zone."""
     platform: PlatformAccess
     terminals: list[TerminalConfig] = []
+    """Those to poll. One that only pushes need not be listed, if `listen` names its kind."""
     listen: dict[PushKind, AddressField] = {}
     """Where to listen for each kind of terminal that pushes."""
     spool: Path = Path("spool.db")

@@ -6,6 +6,8 @@ from statistics import median_low
 from ..timebase.clock import Clock
 from ..timebase.moments import Instant
 
+_AGREEMENT = 30  # seconds
+
 
 class PlatformTime:
     def __init__(self, pc: Clock) -> None:
@@ -38,3 +40,8 @@ class PlatformTime:
     def now(self) -> Instant | None:
         """Good enough to judge punches and set clocks by; None until the platform has confirmed it."""
         return self.guess() if self._confirmed else None
+
+    def borne_out(self) -> Instant | None:
+        """The time once two answers agree on it, for passing on to a terminal that follows whatever it is told."""
+        agreeing = sum(abs(sample - (self._estimate or 0)) <= _AGREEMENT for sample in self._samples)
+        return self.now() if agreeing >= 2 else None

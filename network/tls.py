@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import re
 import ssl
 import tempfile
 from dataclasses import dataclass
@@ -29,6 +30,12 @@ def fingerprint_of(certificate: bytes) -> str:
 
 def peer_fingerprint(transport: asyncio.BaseTransport) -> str:
     return fingerprint_of(transport.get_extra_info("ssl_object").getpeercert(True))
+
+
+def parse_fingerprint(text: str) -> str:
+    if not re.fullmatch("[0-9a-f]{64}", digits := text.replace(":", "").lower()):
+        raise ValueError("a SHA-256 fingerprint has 64 hex digits")
+    return digits
 
 
 @cache

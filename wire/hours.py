@@ -13,6 +13,7 @@ class Shift(Settings):
     """Rostered hours that come round each week."""
 
     start: Annotated[TimeOfDay, Field(ge=0, lt=DAY)]
+    """The time of day at which it starts."""
     end: Annotated[TimeOfDay, Field(ge=0, lt=DAY)]
     """If it is not after `start`, it is on the next day."""
     days: list[Weekday] = ["mon", "tue", "wed", "thu", "fri"]
@@ -21,5 +22,6 @@ class Shift(Settings):
 
 class Hours(Settings):
     roster: list[Shift] = Field([], max_length=50)
+    """The person's rostered shifts, which the day rules use to find the rest gap."""
     night_shift: bool = False
     """The person's day runs from noon to noon."""

@@ -106,7 +106,18 @@ def _steps(draw: st.DrawFn, choices: dict[str, st.SearchStrategy[Any]]) -> list[
     for action in ["punch", *draw(st.lists(actions, min_size=2, max_size=14)), "punch"]:
         at += draw(st.sampled_from(_GAPS))
         steps.append({"at": format_duration(at), action: draw(choices[action])})
+    _keep_platform_time_knowable(steps)
     return steps if draw(st.booleans()) else steps[1:]
+
+
+def _keep_platform_time_knowable(steps: list[Data]) -> None:
+    """The platform's Date is the only truth about time, so two believable wrong ones can outvote it."""
+    faults = [step["fault"] for step in steps if "fault" in step]
+    believable = [fault for fault in faults if fault["of"] == "platform" and fault.get("by") in ("4m", "-4m")]
+    for fault in believable[:1]:
+        fault.pop("times", None)
+    for fault in believable[1:]:
+        fault["by"] = "2d"
 
 
 def end_of(step: Data) -> float:

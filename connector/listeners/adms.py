@@ -96,14 +96,15 @@ class AdmsListener(HttpListener):
         return encode_zone(self.context.zone.offset_at(now))
 
     def _date_for(self, serial: str) -> Instant | None:
-        now = self.context.time.now()
+        now = self.context.time.borne_out()
         if now is None or not self.context.config.set_clocks or self._zones.get(serial) != self.time_zone(now):
             return None
         return now + (self.context.zone.offset_at(now) - decode_zone(str(self._zones[serial])))
 
     async def _shake_hands(self, serial: str) -> Reply:
-        if self.context.time.now() is None:
-            await self.forwarder.deliver([api.TimeLog(terminal=serial, event="keepalive")])  # its answer has the time
+        for _ in range(2):
+            if self.context.time.borne_out() is None:
+                await self.forwarder.deliver([api.TimeLog(terminal=serial, event="keepalive")])  # for its Date
         if (now := self.context.time.now()) is None:
             return Reply(503, "the platform's time is not known yet")
         if len(self._zones) >= _SERIALS_KEPT:

@@ -20,6 +20,7 @@ from ...conformance.firmware.probe import OUTCOMES, probe, profile_of, profile_t
 from ...conformance.suite import Twin
 from ...network.interface import Address, parse_address
 from ...network.sockets import SocketNetwork, run_on_sockets
+from ...network.tls import parse_fingerprint
 from ...reports.files import report_paths, write_reports
 from ...reports.model import Check, RunResult
 from ...reports.text import printable
@@ -59,12 +60,6 @@ def _wait(text: str) -> float:
     return seconds
 
 
-def _fingerprint(text: str) -> str:
-    if not re.fullmatch("[0-9a-f]{64}", digits := text.replace(":", "").lower()):
-        raise ValueError("a SHA-256 fingerprint has 64 hex digits")
-    return digits
-
-
 @click.command("probe")
 @click.argument("terminal", type=_terminal, metavar="KIND://HOST:PORT")
 @click.option("--user", default="admin", show_default=True, help="The account on a Hikvision or Dahua.")
@@ -77,7 +72,9 @@ def _fingerprint(text: str) -> str:
 @click.option(
     "--wait", type=_wait, default=f"{USUAL_WAIT}s", metavar="TIME", show_default=True, help="For each punch or resend."
 )
-@click.option("--fingerprint", type=_fingerprint, metavar="SHA256", help="Use HTTPS, and only with this certificate.")
+@click.option(
+    "--fingerprint", type=parse_fingerprint, metavar="SHA256", help="Use HTTPS, and only with this certificate."
+)
 @click.option("--serial", help="The push terminal to answer.  [default: the first that calls]")
 @click.option(
     "--records",
