@@ -1,5 +1,6 @@
 """One page of a Hikvision event search, in a full log and in a small one. The endpoint is timed without HTTP."""
 
+import itertools
 import json
 import statistics
 import time
@@ -23,6 +24,7 @@ from punchbench.wire.hikvision.times import format_time
 SMALL, FULL = 1000, 150_000
 START, OFFSET = wall_of(2026, 1, 1), 8 * HOUR
 ROUNDS = 400
+SEARCH_IDS = itertools.count()  # a page that is the same as the last one is not printed again
 
 
 def terminal_with(events):
@@ -47,7 +49,7 @@ def searches(events):
 
 
 def cost_of(device, conditions):
-    usual = {"searchID": "1", "maxResults": 30, "major": 0, "minor": 0}
+    usual = {"searchID": str(next(SEARCH_IDS)), "maxResults": 30, "major": 0, "minor": 0}
     call = Call("", URL(), json.dumps({"AcsEventCond": usual | conditions}).encode())
     started = time.perf_counter()
     reply = search(device, call)

@@ -1,4 +1,4 @@
-"""The 18-day incident on each polled kind: its speed, and whether its memory stays flat."""
+"""The 18-day incident on each polled kind: its speed, and whether its memory stays flat. It needs Linux."""
 
 import json
 import statistics
@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from pathlib import Path
 
 from measuring import Figure
 
@@ -20,14 +21,14 @@ TARGETS = {"zkteco": 150_000, "hikvision": 75_000, "dahua": 75_000}
 
 def play(kind: str, days: int) -> tuple[float, float]:
     """Seconds, and the peak memory in MiB."""
-    import resource
-
     scenario = select(["clock-a-year-ahead"])[0].scenario.model_copy(update={"duration": days * DAY})
     started = time.perf_counter()
     result = run_script(build_script("incident", scenario, kind), ReferenceTarget())
     assert result.verdict == "passed", result
     assert result.polls >= days * 1440
-    return time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    seconds = time.perf_counter() - started
+    # Not getrusage, whose peak is inherited from the parent process.
+    return seconds, int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
 
 
 def in_own_process(kind: str, days: int) -> list[float]:
