@@ -44,12 +44,7 @@ class Outcome(NamedTuple):
 
 
 def trials_for(fixes: Collection[str], scripts: list[Script]) -> list[Trial]:
-    return [
-        Trial(script, proof)
-        for script in scripts
-        for proof in script.scenario.proves
-        if proof.fix in fixes and (not proof.kinds or set(proof.kinds) & set(script.kinds))
-    ]
+    return [Trial(script, proof) for script in scripts for proof in script.proofs if proof.fix in fixes]
 
 
 def prove(

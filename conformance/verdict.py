@@ -35,7 +35,7 @@ def blank_result(script: Script, target: Target, verdict: model.Verdict, reason:
         reason=reason,
         kinds=list(script.kinds),
         tags=scenario.tags,
-        rules=[proof.fix for proof in scenario.proves if not proof.kinds or set(proof.kinds) & set(script.kinds)],
+        rules=[proof.fix for proof in script.proofs],
         replay=f"punchbench run {script.replay} {target.replay_options}".rstrip(),
         source=masker({unit.password for unit in script.units.values()})(script.source),
         start=format_wall(scenario.start),

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..timebase.durations import spell_duration
+from ..timebase.durations import spell_clock_error
 from ..timebase.moments import HOUR, Instant, Wall, format_wall
 from ..wire import platform_api as api
 from .context import Context
@@ -13,10 +13,6 @@ from .readers.reader import ClockReading, Reader
 
 _AGREEMENT = 5  # seconds by which a fresh answer may differ from the estimate
 _NEAR_A_CHANGE = TOLERANCE + 15  # this close to a change of offset, a good clock can look an hour off
-
-
-def _how_far(error: int) -> str:
-    return f"{spell_duration(error)} {'fast' if error > 0 else 'slow'}"
 
 
 class ClockKeeper:
@@ -51,7 +47,8 @@ class ClockKeeper:
 
     def record_correction(self, error: int, since: Wall, until: Wall) -> None:
         span = f"from {format_wall(since)} or earlier to {format_wall(until)}"
-        text = f"the clock was {_how_far(error)} {span} and has been set; punches keep the times that they showed"
+        off = spell_clock_error(error)
+        text = f"the clock was {off} {span} and has been set; punches keep the times that they showed"
         self.context.report("clock-set", self.reader.terminal, text)
 
     async def keep(self, position: Position, reading: ClockReading, now: Instant) -> Position:
@@ -65,9 +62,8 @@ class ClockKeeper:
         if is_off and position.clock_off_since is None:
             position = replace(position, clock_off_since=context.zone.wall(now))
             cause = ": it is on NTP in a wrong zone, so its punches are converted" if wrong_zone else ""
-            context.report(
-                "wrong-zone" if wrong_zone else "clock-off", reader.terminal, f"the clock is {_how_far(error)}{cause}"
-            )
+            text = f"the clock is {spell_clock_error(error)}{cause}"
+            context.report("wrong-zone" if wrong_zone else "clock-off", reader.terminal, text)
         elif not is_off and position.clock_off_since is not None:
             position = replace(position, clock_off_since=None)
 
@@ -99,9 +95,8 @@ class ClockKeeper:
         now = context.time.guess()
         self.error = context.interpreter.clock_error(after, now)
         if abs(self.error) > TOLERANCE:
-            context.report(
-                "clock-set-failed", reader.terminal, f"the set did not hold: the clock is {_how_far(self.error)}"
-            )
+            text = f"the set did not hold: the clock is {spell_clock_error(self.error)}"
+            context.report("clock-set-failed", reader.terminal, text)
         else:
             self.record_correction(error, position.clock_off_since or wall, wall)
         set_at = position.clock_set_at if self.asked else now

@@ -67,7 +67,7 @@ class TerminalConfig(Settings):
         return self
 
 
-class ConnectorOptions(Settings):
+class ConnectorConfig(Settings):
     poll: Duration = 60
     """How often each terminal is read."""
     heartbeat: Duration = 300
@@ -76,9 +76,6 @@ class ConnectorOptions(Settings):
     """Keep the clocks of Hikvision, Dahua and ADMS terminals right."""
     correct_zones: bool = False
     """Also correct the zone of a terminal that is on NTP in a wrong one."""
-
-
-class ConnectorConfig(ConnectorOptions):
     format: Annotated[Literal[1], AS_NUMBER] = 1
     zone: ZoneField
     """The office's zone."""

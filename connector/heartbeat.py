@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from ..timebase.durations import spell_duration
+from ..timebase.durations import spell_clock_error
 from ..timebase.moments import MINUTE, Instant
 from ..wire import platform_api as api
 from .context import Context, log
@@ -71,6 +71,6 @@ class Heartbeat:
         error = self._context.pc.now() - now
         is_off = abs(error) > _PC_TOLERANCE
         if is_off and not self._pc_is_off:
-            text = f"this PC's clock is {spell_duration(error)} {'fast' if error > 0 else 'slow'}; it is not used"
+            text = f"this PC's clock is {spell_clock_error(error)}; it is not used"
             self._context.report("pc-clock", None, text)
         self._pc_is_off = is_off

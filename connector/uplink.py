@@ -52,7 +52,7 @@ class Uplink:
                     user=user,
                     time=time,
                     direction=direction,
-                    offset=zone.offset_at(zone.instant(time)),
+                    offset=zone.offset_for(time),
                 )
                 for _, terminal, user, time, direction in punches
             ],

@@ -50,7 +50,7 @@ class HttpClient:
         self._host = parts.netloc.rpartition("@")[2]
         self._prefix = parts.path.rstrip("/")
         self._timeout = timeout
-        self._pin = pin and pin.replace(":", "").lower()
+        self._pin = pin and tls.parse_fingerprint(pin)
         self._tls = None
         if parts.scheme == "https":
             self._tls = tls.pinning_context() if pin else tls.verifying_context(authority)

@@ -166,7 +166,7 @@ class Ingest:
         origin: tuple[str | None, str | None, bool, str | None] = (None, None, False, None),
     ) -> int:
         if offset is None or abs(offset) >= DAY:
-            offset = self.zone.offset_at(self.zone.instant(time))
+            offset = self.zone.offset_for(time)
         if employee:
             self._touched.append((employee, time))
         inserted = self.database.write(

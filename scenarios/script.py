@@ -13,7 +13,7 @@ from ..wire.punches import Kind
 from ..wire.settings import unknown
 from .faults import Fault
 from .fields import PUNCH_LIMIT, TERMINAL_LIMIT
-from .model import Scenario
+from .model import Proof, Scenario
 from .profiles import Profile
 from .steps import AtTerminal, Happening, Punch, is_wall_time
 from .units import RESERVED_NAMES, PastPunch, Unit, build_units
@@ -45,6 +45,11 @@ class Script:
     @property
     def kinds(self) -> list[Kind]:
         return sorted({unit.kind for unit in self.units.values()})
+
+    @property
+    def proofs(self) -> list[Proof]:
+        """The scenario's proofs that hold on these kinds."""
+        return [proof for proof in self.scenario.proves if not proof.kinds or set(proof.kinds) & set(self.kinds)]
 
     def named(self, terminal: str | None) -> list[Unit]:
         """The terminal of that name, or the members of that fleet."""

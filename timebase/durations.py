@@ -48,3 +48,8 @@ def format_duration(seconds: float) -> str:
 def spell_duration(seconds: float) -> str:
     """The size of a duration for a sentence: 2 h 15 min."""
     return " ".join(f"{amount:g} {'min' if unit == 'm' else unit}" for amount, unit in _parts(round(seconds)))
+
+
+def spell_clock_error(seconds: float) -> str:
+    """How far a clock is off: 7 min fast."""
+    return f"{spell_duration(seconds)} {'fast' if seconds > 0 else 'slow'}"

@@ -62,6 +62,10 @@ class Zone(ABC):
                 return instant_at(wall, after)
         return instant_at(wall, before)
 
+    def offset_for(self, wall: Wall) -> int:
+        """The offset in force at the instant that `wall` means."""
+        return self.offset_at(self.instant(wall))
+
     def changes(self, start: Instant, end: Instant) -> list[Instant]:
         """The instants between two others at which the offset changes."""
         found = []

@@ -48,9 +48,9 @@ class Explorer:
     tally: Tally = field(default_factory=Tally)
     found: Data | None = None
 
-    def play(self, data: Data, target: Target, name: str = "generated") -> ScenarioResult:
+    def play(self, data: Data, target: Target) -> ScenarioResult:
         """Through its text, so that what is played is just what a file would hold."""
-        [script] = scripts_from(YamlFile(name, dump(data).encode()), name)
+        [script] = scripts_from(YamlFile("generated", dump(data).encode()), "generated")
         return run_script(script, target)
 
     def _fails(self, data: Data) -> bool:

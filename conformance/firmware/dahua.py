@@ -71,7 +71,7 @@ class DahuaProbe(PolledProbe):
         digits = to_datetime(screen)
         if min(digits.month, digits.day, digits.hour) < 10:
             self.findings.measure("padded_time", text == cgi.encode_time(screen))
-        return Reading(screen, zone.offset_at(zone.instant(screen)) if zone else None, ntp, str(zone or "unknown"))
+        return Reading(screen, zone.offset_for(screen) if zone else None, ntp, str(zone or "unknown"))
 
     async def _write(self, name: str, action: str, parameters: Mapping[str, object]) -> None:
         await to_the_end(self._session.call("GET", cgi.encode_target(name, action, parameters)))

@@ -83,7 +83,7 @@ class HikvisionProbe(PolledProbe):
             findings.decide("offset-matches-zone", None, "the zone cannot be read")
             return
         findings.decide("zone-format", True, f"the zone is {reading.zone}")
-        self._label = zone.offset_at(zone.instant(reading.screen)) if reading.offset is None else reading.offset
+        self._label = zone.offset_for(reading.screen) if reading.offset is None else reading.offset
         findings.decide("offset-matches-zone", *self._offset_against(zone, reading))
         findings.decide("summer-offset", *self._summer_offset(zone, reading))
         await self._measure_date(reading)
@@ -91,7 +91,7 @@ class HikvisionProbe(PolledProbe):
     def _offset_against(self, zone: RuleZone, reading: Reading) -> Outcome:
         if reading.offset is None:
             return False, "the clock prints no offset"
-        right = zone.offset_at(zone.instant(reading.screen))
+        right = zone.offset_for(reading.screen)
         ok = zone.offset_at(instant_at(reading.screen, reading.offset)) == reading.offset
         seen = f"the clock prints {format_offset(reading.offset)}, and {reading.zone} gives"
         return ok, f"{seen} {'the same' if ok else format_offset(right)}"
@@ -174,7 +174,7 @@ class HikvisionProbe(PolledProbe):
 
     async def _set_summer_zone(self, loan: Loan, own: RuleZone) -> Outcome:
         now = loan.as_found()
-        offset = own.offset_at(own.instant(now.screen))
+        offset = own.offset_for(now.screen)
         zone = _summer_around(now.screen, offset)
         try:
             await loan.set(now._replace(offset=None, zone=zone.posix()))

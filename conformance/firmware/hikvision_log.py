@@ -129,7 +129,7 @@ class HikvisionLog(PagedLog):
             return self._label
         labelled = [(abs(each.digits - digits), each.label) for each in self.events if each.digits is not None]
         label = min(labelled, key=lambda each: each[0])[1] if labelled else None
-        return self._zone.offset_at(self._zone.instant(digits)) if label is None else label
+        return self._zone.offset_for(digits) if label is None else label
 
     def _bound(self, time: int) -> str:
         return format_time(Wall(time), self._label_for(Wall(time)))
@@ -201,7 +201,7 @@ class HikvisionLog(PagedLog):
                 return False, f"record {serial} has no offset"
             if self._zone is None:
                 return None, "the zone cannot be read"
-            right = self._zone.offset_at(self._zone.instant(digits))
+            right = self._zone.offset_for(digits)
             if right != label != self._zone.offset_at(self._zone.instant(digits) + HOUR):  # autumn's repeated hour
                 return False, f"record {serial} has {format_offset(label)}, and the zone gives {format_offset(right)}"
         return True, f"the last {len(stamps)} records have it"

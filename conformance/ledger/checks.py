@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from ...reports.model import Check, Fate
-from ...timebase.durations import spell_duration
+from ...timebase.durations import spell_clock_error
 from ...timebase.moments import DAY, HOUR, Wall, format_wall
 from ...wire.punches import Direction
 from .excuses import stamp_error
@@ -95,7 +95,7 @@ def _wrong_clocks(ledger: Ledger, keeps_clocks: bool) -> Iterator[str]:
             name in last_set and history.end - last_set[name] <= PAUSE_BETWEEN_SETS + history.poll
         )
         if facts.clock_is_kept and not is_spared and abs(facts.screen_error) > CLOCK_TOLERANCE + _CLOCK_NOISE:
-            yield f"{name} ended {spell_duration(facts.screen_error)} {'fast' if facts.screen_error > 0 else 'slow'}"
+            yield f"{name} ended {spell_clock_error(facts.screen_error)}"
 
 
 def clock_right(ledger: Ledger, keeps_clocks: bool) -> Iterator[Check]:

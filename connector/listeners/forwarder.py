@@ -43,7 +43,7 @@ def checked_serial(serial: str) -> str:
 @lru_cache(maxsize=1024)
 def _offset_at(zone: Zone, time: str) -> int | None:
     try:
-        return zone.offset_at(zone.instant(parse_wall(time)))
+        return zone.offset_for(parse_wall(time))
     except (ValueError, OverflowError, OSError):
         return None  # no real date, so the platform keeps the record aside
 

@@ -50,7 +50,7 @@ class HikvisionListener(HttpListener):
         for a punch, so once the digits are there, no later poll can send another time.
         """
         spool, zone = self.context.spool, self.context.zone
-        if event.label not in (None, zone.offset_at(zone.instant(digits))):
+        if event.label not in (None, zone.offset_for(digits)):
             sighting = spool.position(serial).sighting
             if sighting is None or sighting.reading.ntp:
                 return False

@@ -98,7 +98,7 @@ class DahuaReader(Reader):
         if row.real_utc is not None and row.real_utc != row.time:
             screen, offset = Wall(row.time), row.time - row.real_utc
         elif self._wall_epochs:
-            screen, offset = Wall(row.time), zone.offset_at(zone.instant(Wall(row.time)))
+            screen, offset = Wall(row.time), zone.offset_for(Wall(row.time))
         else:
             screen, offset = zone.wall(Instant(row.time)), zone.offset_at(Instant(row.time))
         return Entry(key, row.user, screen, DIRECTIONS.get(row.state, "none"), offset)

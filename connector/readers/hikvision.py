@@ -53,7 +53,7 @@ class HikvisionReader(Reader):
     def _offset(self, digits: Wall | None, label: int | None) -> int | None:
         if label is not None or digits is None or self._zone is None:
             return label
-        return self._zone.offset_at(self._zone.instant(digits))
+        return self._zone.offset_for(digits)
 
     async def set_clock(self, wall: Wall, offset: int | None, ntp: bool) -> None:
         await self.client.put_time(TimeSettings(ntp, format_time(wall, offset), self._settings.zone))

@@ -9,7 +9,7 @@ from typing import Any
 from ...network.interface import Address
 from ...stage.stage import Stage
 from ...stage.station import Station
-from ...timebase.durations import spell_duration
+from ...timebase.durations import spell_clock_error
 from ...timebase.moments import DAY, format_wall
 from ...wire.zkteco.packets import parse_comm_key
 
@@ -57,7 +57,7 @@ def _reading_line(station: Station, address: Address) -> str:
 
 def _one_terminal(station: Station) -> Iterator[str]:
     unit, terminal, error = station.unit, station.terminal, station.screen_error()
-    wrong = f", {spell_duration(error)} {'fast' if error > 0 else 'slow'}" if abs(error) > 1 else ""
+    wrong = f", {spell_clock_error(error)}" if abs(error) > 1 else ""
     yield f"Serving {unit.name}, a {unit.kind} terminal with the serial {unit.serial}"
     yield from (_line(*each) for each in _whereabouts(station))
     yield _line("screen", f"{format_wall(terminal.clock.screen())} in the zone {terminal.clock.zone}{wrong}")
